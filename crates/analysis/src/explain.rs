@@ -1,0 +1,1 @@
+//! A position's score, term by term.

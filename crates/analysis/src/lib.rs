@@ -1,0 +1,7 @@
+//! Jobs that are more than one search.
+//!
+//! Internal to Plumb: anything here may change in any release.
+
+pub mod explain;
+pub mod review;
+pub mod solve;

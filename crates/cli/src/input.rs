@@ -1,0 +1,1 @@
+//! Opening the files that commands read.

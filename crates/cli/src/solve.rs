@@ -1,0 +1,8 @@
+//! Run an EPD test suite.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("this command is not built yet")
+}

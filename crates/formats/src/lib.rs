@@ -1,0 +1,13 @@
+//! The files that chess programs exchange.
+//!
+//! Internal to Plumb: anything here may change in any release.
+
+pub mod atomic;
+mod convert;
+pub mod epd;
+pub mod pgn;
+pub mod polyglot;
+pub mod san;
+pub mod shard;
+pub mod syzygy;
+pub mod text;

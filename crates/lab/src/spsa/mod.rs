@@ -1,0 +1,8 @@
+//! Tune the search parameters by playing games.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

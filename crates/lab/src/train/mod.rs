@@ -1,0 +1,8 @@
+//! Train a network on self-play games.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,8 @@
+//! Fit the classical weights to game results.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,3 @@
+//! The search.
+//!
+//! Internal to Plumb: anything here may change in any release.
