@@ -1,1 +1,38 @@
-//! Opening the files that commands read.
+//! Opening the files that commands read, and saying whether all of a file was used.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    process::ExitCode,
+};
+
+use anyhow::{Context, ensure};
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    if is_standard_stream(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    ensure!(!path.is_dir(), "{}: it is a folder", cannot_read(path));
+    Ok(Box::new(File::open(path).with_context(|| cannot_read(path))?))
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What to call an input in a message.
+pub fn name(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// The context of an error in reading an input.
+pub fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", name(path))
+}
+
+/// Success, or 3 if part of the input was skipped: 1 is a failure, and 2 a wrong command line.
+pub fn exit_status(skipped: u64) -> ExitCode {
+    if skipped == 0 { ExitCode::SUCCESS } else { ExitCode::from(3) }
+}

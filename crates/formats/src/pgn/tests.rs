@@ -1,0 +1,163 @@
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+};
+
+use plumb_board::{Color, Position, Variant};
+
+use super::*;
+
+fn read(input: impl Read) -> Vec<Result<Game, BadGame>> {
+    Reader::new(input).map(Result::unwrap).collect()
+}
+
+fn assert_round_trip(game: &Game) {
+    let text = game.to_string();
+    assert!(read(text.as_bytes()) == [Ok(game.clone())], "{text}");
+}
+
+/// Each game of a text on one line as it is written back, or its error.
+fn rewrite(text: &str) -> Vec<String> {
+    let one_line = |game: Game| {
+        assert_round_trip(&game);
+        game.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    read(text.as_bytes()).into_iter().map(|game| game.map_or_else(|bad| bad.to_string(), one_line)).collect()
+}
+
+#[test]
+fn an_annotated_game_is_written_back_as_it_stood() {
+    let text = "My games with 1. e4\n% exported\n\n[White \"A \\\"B\\\" \\\\\"]\n[Event \"?\"]\n\n\
+        {one} {two} 1. e4 $1 $14 {a\n  b} {} ({or} 1. d4 d5 (1... -- 2. c4) {both}) {after} (1. c4) 1... e5 ; a } b\n\
+        2. Nf3 1-0 {resigned}\nThe end\n\n";
+    assert_eq!(read(text.as_bytes())[0].as_ref().unwrap().to_string(), text);
+}
+
+#[test]
+fn loose_spellings_are_understood() {
+    for (text, expected) in [
+        ("1.e4 e5 2.♘f3!? ♞c6?? 3 Bb5+- a6 ± ½–½", "1. e4 e5 2. Nf3 $5 Nc6 $4 3. Bb5 $18 a6 $16 1/2-1/2"),
+        ("e2e4 a7a6 e4e5 d7d5 e5d6", "1. e4 a6 2. e5 d5 3. exd6 *"),
+        ("1. e4, a6 2. e5 2. ... d5 3. exd6 e.p. 3… Z0 1 - 0", "1. e4 a6 2. e5 d5 3. exd6 -- 1-0"),
+        ("{intro}\n1. e4 ; king's pawn\n%note\ne5 2. 0:1", "{intro} 1. e4 {king's pawn} {%note} 1... e5 0-1"),
+        ("1. e4 (1. d4 1-0) ({just words}) e5*", "1. e4 (1. d4 {1-0}) {just words} 1... e5 *"),
+        ("[Result \"0-1\"] 1. f3 e5 2. g4 Qh4 #", "[Result \"0-1\"] 1. f3 e5 2. g4 Qh4# 0-1"),
+        (
+            "[A \"x \"y\" z\"]\n\n[B \"C:\\d\\\"]\n[C “q”]\n[D 1]",
+            r#"[A "x \"y\" z"] [B "C:\\d\\"] [C "q"] [D "1"] *"#,
+        ),
+        ("[A \"1\"]\n1. e4 {see\n[B \"2\"]\n} *", "[A \"1\"] 1. e4 {see [B \"2\"]} *"),
+        (
+            "[fen \"8/P5k1/8/8/8/8/p7/4K2R b K\"] 30... Kg6 0-0 a1Q a8(N)",
+            "[fen \"8/P5k1/8/8/8/8/p7/4K2R b K\"] 1... Kg6 2. O-O a1=Q 3. a8=N *",
+        ),
+    ] {
+        assert_eq!(rewrite(text), [expected]);
+    }
+}
+
+#[test]
+fn games_are_told_apart_without_results_or_tags() {
+    assert_eq!(rewrite("1. e4 e5\n1. d4\n\n1. c4 * 1. f4"), ["1. e4 e5 *", "1. d4 *", "1. c4 *", "1. f4 *"]);
+    assert_eq!(
+        rewrite("[A \"1\"]\n\n[A \"2\"]\ne4[A \"3\"]"),
+        ["[A \"1\"] *", "[A \"2\"] 1. e4 *", "[A \"3\"] *"]
+    );
+    assert_eq!(rewrite("\u{FEFF} \r\n"), [""; 0]);
+    assert_eq!(rewrite("\nDear Sir,"), ["game 1, line 2: the text holds no game"]);
+}
+
+#[test]
+fn a_bad_game_is_named_and_kept_and_the_next_is_read() {
+    for (moves, error) in [
+        ("1. e4\nNf3 2. d4 *", "line 3: illegal move Nf3"),
+        ("1. d4 a6 2. Nf3 a5 3. Nd2 *", "line 2: ambiguous move Nd2: Nbd2 or Nfd2"),
+        ("1. e4 e5 2. Sf3 *", "line 2: 'Sf3' is not a move"),
+        ("1. e4 \u{1B}c *", "line 2: '\u{FFFD}c' is not a move"),
+        ("1. e4 {oops\ne5 *", "line 2: a comment is not closed with }"),
+        ("1. e4 {oops e5 2. Nf3 {fine} Nc6 *", "line 2: a comment is not closed with }"),
+        ("1. e4 (1. d4\nd5 1-0", "line 2: a variation is not closed with )"),
+        ("1. e4 e5) *", "line 2: a ) closes no variation"),
+        ("(1. d4) 1. e4 *", "line 2: a variation opens before there is a move for it to replace"),
+        ("1. e4 e5 2.", "line 2: the game is cut off after a move number"),
+        ("1. e4 e5 1. d4 *", "line 2: the move numbers start again at 1"),
+        ("1. e4 f5 2. Qh5+ -- *", "line 2: a null move is played in check"),
+        ("[Site \"cut\n[Round \"1\"]\n1. e4 *", "line 2: '[Site \"cut' is not a whole tag"),
+        ("[Variant \"Atomic\"]\n1. e4 *", "line 2: the variant 'Atomic' is not supported"),
+        ("[FEN \"8/8\"]\n*", "line 2: bad FEN: the board '8/8' needs 8 ranks separated by '/'"),
+    ] {
+        let bad = format!("[Event \"1\"]\n{moves}\n\n");
+        let text = format!("{bad}[Event \"2\"]\n1. d4 {{ok}} *");
+        assert_eq!(rewrite(&text), [&format!("game 1, {error}"), "[Event \"2\"] 1. d4 {ok} *"]);
+        assert_eq!(read(text.as_bytes()).remove(0).unwrap_err().text, Some(bad));
+    }
+}
+
+#[test]
+fn moves_outside_a_game_are_not_taken_for_a_title() {
+    assert_eq!(rewrite("1. e4 1-0 e5 2. Nf3")[1], "game 2, line 1: illegal move e5");
+    assert_eq!(
+        rewrite("Ann - Bob: 1. e4 e5 1-0\n1. d4 *"),
+        ["game 1, line 1: 'Ann' is not a move", "1. d4 *"]
+    );
+}
+
+#[test]
+fn limits_are_reached_but_not_passed() {
+    let long = |plies: usize| "Nf3 Nf6 Ng1 Ng8 ".repeat(MAX_PLIES / 4) + &"e4".repeat(plies - MAX_PLIES);
+    assert!(rewrite(&long(MAX_PLIES))[0].ends_with("10000. Ng1 Ng8 *"));
+    assert_eq!(rewrite(&long(MAX_PLIES + 1)), ["game 1, line 1: the game is longer than 20000 plies"]);
+
+    let deep = |depth: usize| format!("e4 {}{}", "(-- -- ".repeat(depth), ")".repeat(depth));
+    assert!(rewrite(&deep(MAX_DEPTH))[0].contains("501. --)"));
+    assert_eq!(rewrite(&deep(MAX_DEPTH + 1)), ["game 1, line 1: variations are nested more than 1000 deep"]);
+}
+
+#[test]
+fn an_endless_comment_or_line_is_not_kept() {
+    for start in ["1. e4 {", "1. e4 ;", "1. e4 * "] {
+        let flood = io::repeat(b'z').take(MAX_BYTES as u64);
+        let games = read(start.as_bytes().chain(flood).chain(&b"\n[Event \"2\"] *"[..]));
+        let bad = games[0].as_ref().unwrap_err();
+        assert_eq!((bad.cause.as_str(), &bad.text), ("the game has more than 8 MiB of text", &None));
+        assert_eq!(games[1].as_ref().unwrap().tag("event"), Some("2"));
+    }
+}
+
+#[test]
+fn a_game_made_in_code_describes_its_start_and_cannot_be_broken_by_its_text() {
+    let mut game = Game::new(Position::chess960(0).unwrap(), Variant::Chess960);
+    game.set_tag("White", "two\nlines");
+    game.set_result(Outcome::Win(Color::Black));
+    let first = game.add(Game::ROOT, game.start().parse_move("e2e4").ok());
+    game[first].comments.push("} 1... e5\n{".to_owned());
+    let removed = game.add(first, None);
+    game.remove(removed);
+
+    let back = read(game.to_string().as_bytes()).remove(0).unwrap();
+    assert_eq!((back.start(), back.variant(), back.result), (game.start(), Variant::Chess960, game.result));
+    assert_eq!((back.tag("White"), back.main_line().count()), (Some("two lines"), 1));
+    assert_eq!(back[first].comments, ["} 1... e5", "{"]);
+}
+
+#[test]
+fn real_files_survive_a_round_trip() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/pgn");
+    let Ok(files) = fs::read_dir(folder) else { return eprintln!("skipped: ../shared/data is absent") };
+    let (mut games, mut plies) = (0, 0);
+    for path in files.map(|file| file.unwrap().path()) {
+        for game in read(fs::File::open(&path).unwrap()) {
+            match game {
+                Ok(game) => {
+                    assert_round_trip(&game);
+                    games += 1;
+                    plies += game.main_line().count();
+                }
+                Err(bad) => assert!(bad.cause.contains("'Antichess'"), "{}: {bad}", path.display()),
+            }
+        }
+    }
+    // As python-chess counts them.
+    assert_eq!((games, plies), (492, 32_175));
+}
