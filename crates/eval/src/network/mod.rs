@@ -1,1 +1,84 @@
-//! The network evaluation.
+//! The neural evaluation: 768 inputs for each side, one hidden layer, and an output chosen by the
+//! number of pieces. `docs/network.md` explains the design.
+//!
+//! A [`Network`] scores any position from scratch. A search uses [`Accumulators`], which give the
+//! same scores from the few inputs that each move changes.
+
+mod accumulators;
+mod file;
+mod inputs;
+mod kernel;
+mod layers;
+mod parameters;
+#[cfg(test)]
+mod tests;
+
+pub use accumulators::Accumulators;
+pub use file::NetworkError;
+pub use inputs::{INPUTS, Input, View};
+pub use kernel::kernel_name;
+pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters, Shape};
+use plumb_board::{Bitboard, Position, Role, Square};
+
+use self::{
+    kernel::{Block, Plain},
+    layers::Layers,
+};
+
+/// No network scores a position further from zero than this, so none can claim a mate.
+pub const MAX_SCORE: i32 = 20_000;
+
+/// Trained weights, laid out for the kernels.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Network {
+    shape: Shape,
+    /// A row for each input, then a row of zeros for [`Input::NONE`].
+    input_weights: Vec<Block>,
+    hidden_biases: Vec<Block>,
+    output_weights: Vec<Block>,
+    output_biases: Vec<i32>,
+}
+
+impl Network {
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The number of hidden neurons for each side.
+    pub fn width(&self) -> usize {
+        self.shape.width()
+    }
+
+    /// The score for the side to move.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        self.evaluate_pieces(position, position.occupied())
+    }
+
+    /// The score for the side to move if the piece on `square` were gone. There is none for an
+    /// empty square or a king.
+    pub fn evaluate_without(&self, position: &Position, square: Square) -> Option<i32> {
+        position.piece_at(square).filter(|piece| piece.role() != Role::King)?;
+        Some(self.evaluate_pieces(position, position.occupied() ^ square))
+    }
+
+    fn evaluate_pieces(&self, position: &Position, squares: Bitboard) -> i32 {
+        let [ours, theirs] = [position.turn(), !position.turn()]
+            .map(|side| self.accumulate(position, squares, View::new(side, position.king(side))));
+        Layers::new(self, Plain, self.width()).score(&ours, &theirs, squares.len())
+    }
+
+    /// The hidden layer's sums for the pieces on `squares`.
+    fn accumulate(&self, position: &Position, squares: Bitboard, view: View) -> Vec<Block> {
+        let (layers, mut sums) = (Layers::new(self, Plain, self.width()), self.hidden_biases.clone());
+        for square in squares {
+            layers.exchange(&mut sums, view, Input::NONE, Input::at(position, square));
+        }
+        sums
+    }
+}
+
+impl std::fmt::Debug for Network {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Network").field("shape", &self.shape).finish_non_exhaustive()
+    }
+}

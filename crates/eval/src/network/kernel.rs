@@ -1,0 +1,279 @@
+//! The few vector operations that the network needs, for each instruction set.
+//!
+//! All arithmetic wraps, and wrapping sums do not depend on their order, so every kernel gives the
+//! same result for any weights.
+
+#![allow(unsafe_code)]
+
+use std::{array, slice, sync::LazyLock};
+
+use plumb_board::cpu::is_disabled;
+
+use super::HIDDEN_SCALE;
+
+pub const BLOCK_LANES: usize = 32;
+
+/// One cache line of weights or sums: a whole number of registers on every CPU.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; BLOCK_LANES]);
+
+/// A value of such a type is proof that the CPU has the kernel's instructions.
+///
+/// # Safety
+/// `Register` must be 16-bit lanes and nothing else, and its size must divide that of a [`Block`].
+pub unsafe trait Kernel: Copy {
+    type Register: Copy;
+    /// Running totals in 32-bit lanes.
+    type Totals: Copy;
+
+    fn add(self, left: Self::Register, right: Self::Register) -> Self::Register;
+    fn sub(self, left: Self::Register, right: Self::Register) -> Self::Register;
+    fn zero(self) -> Self::Totals;
+    /// Adds `clipped² × weight` to the totals. The square would not fit 16 bits but `clipped × weight`
+    /// does, so that comes first, and only the second multiplication has to widen.
+    fn activate(self, totals: Self::Totals, sums: Self::Register, weights: Self::Register) -> Self::Totals;
+    fn total(self, totals: Self::Totals) -> i32;
+
+    #[inline(always)]
+    fn registers(blocks: &[Block]) -> &[Self::Register] {
+        let count = size_of_val(blocks) / size_of::<Self::Register>();
+        // SAFETY: by the trait's contract, these are the same bytes and are aligned well enough.
+        unsafe { slice::from_raw_parts(blocks.as_ptr().cast(), count) }
+    }
+
+    #[inline(always)]
+    fn registers_mut(blocks: &mut [Block]) -> &mut [Self::Register] {
+        let count = Self::registers(blocks).len();
+        // SAFETY: as above, and any bits are valid in both types.
+        unsafe { slice::from_raw_parts_mut(blocks.as_mut_ptr().cast(), count) }
+    }
+}
+
+/// Work that can be compiled for any kernel. It and all that it calls must be `#[inline(always)]`.
+pub trait Job {
+    fn run(self, kernel: impl Kernel) -> i32;
+}
+
+/// A kernel that this CPU can run.
+#[derive(Clone, Copy)]
+pub enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    Plain,
+}
+
+/// The kernel that the network runs on: `avx512`, `avx2`, `neon` or `plain`.
+pub fn kernel_name() -> &'static str {
+    InstructionSet::best().name()
+}
+
+impl InstructionSet {
+    /// From the fastest to the slowest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let candidates = [
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Self::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Self::Neon),
+            Some(Self::Plain),
+        ];
+        candidates.into_iter().flatten()
+    }
+
+    pub fn best() -> Self {
+        static BEST: LazyLock<InstructionSet> = LazyLock::new(|| InstructionSet::best_without(is_disabled));
+        *BEST
+    }
+
+    pub fn best_without(is_disabled: impl Fn(&str) -> bool) -> Self {
+        let is_allowed = |name| !(is_disabled(name) || name == "avx512" && is_disabled("avx2"));
+        Self::available().find(|set| is_allowed(set.name())).unwrap_or(Self::Plain)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon => "neon",
+            Self::Plain => "plain",
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(self, job: impl Job) -> i32 {
+        match self {
+            // SAFETY: the kernel exists, so the CPU has its features.
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(kernel) => unsafe { kernel.run(job) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(kernel) => unsafe { kernel.run(job) },
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon => run_out_of_line(job, arm::Neon),
+            Self::Plain => run_out_of_line(job, Plain),
+        }
+    }
+}
+
+#[inline(never)]
+fn run_out_of_line(job: impl Job, kernel: impl Kernel) -> i32 {
+    job.run(kernel)
+}
+
+/// Ordinary Rust, which defines what the other kernels must compute.
+#[derive(Clone, Copy)]
+pub struct Plain;
+
+// SAFETY: the register is a block's own array.
+unsafe impl Kernel for Plain {
+    type Register = [i16; BLOCK_LANES];
+    type Totals = i32;
+
+    #[inline(always)]
+    fn add(self, left: Self::Register, right: Self::Register) -> Self::Register {
+        array::from_fn(|lane| left[lane].wrapping_add(right[lane]))
+    }
+
+    #[inline(always)]
+    fn sub(self, left: Self::Register, right: Self::Register) -> Self::Register {
+        array::from_fn(|lane| left[lane].wrapping_sub(right[lane]))
+    }
+
+    #[inline(always)]
+    fn zero(self) -> i32 {
+        0
+    }
+
+    #[inline(always)]
+    fn activate(self, total: i32, sums: Self::Register, weights: Self::Register) -> i32 {
+        (0..BLOCK_LANES).fold(total, |total, lane| {
+            let clipped = sums[lane].clamp(0, HIDDEN_SCALE);
+            total.wrapping_add(i32::from(clipped.wrapping_mul(weights[lane])) * i32::from(clipped))
+        })
+    }
+
+    #[inline(always)]
+    fn total(self, total: i32) -> i32 {
+        total
+    }
+}
+
+/// Implements [`Kernel`] from one expression of intrinsics for each operation.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+macro_rules! vector_kernel {
+    ($kernel:ty: $register:ty, $totals:ty;
+     $(fn $operation:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)+) => {
+        // SAFETY: vector registers are 16, 32 or 64 bytes of plain lanes.
+        unsafe impl Kernel for $kernel {
+            type Register = $register;
+            type Totals = $totals;
+            $(
+                #[inline(always)]
+                fn $operation(self, $($argument: $type),*) -> $result {
+                    // SAFETY: `self` proves that the CPU has these instructions, and none touches memory.
+                    unsafe { $body }
+                }
+            )+
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::{is_x86_feature_detected as has, x86_64::*};
+
+    use super::{HIDDEN_SCALE, Job, Kernel};
+
+    #[derive(Clone, Copy)]
+    pub struct Avx2(());
+
+    impl Avx2 {
+        pub fn detect() -> Option<Self> {
+            (has!("avx2") && has!("popcnt") && has!("bmi1")).then_some(Self(()))
+        }
+
+        #[target_feature(enable = "avx2,popcnt,bmi1")]
+        pub fn run(self, job: impl Job) -> i32 {
+            job.run(self)
+        }
+    }
+
+    vector_kernel! {
+        Avx2: __m256i, __m256i;
+        fn add(left: __m256i, right: __m256i) -> __m256i { _mm256_add_epi16(left, right) }
+        fn sub(left: __m256i, right: __m256i) -> __m256i { _mm256_sub_epi16(left, right) }
+        fn zero() -> __m256i { _mm256_setzero_si256() }
+        fn activate(totals: __m256i, sums: __m256i, weights: __m256i) -> __m256i {
+            let positive = _mm256_max_epi16(sums, _mm256_setzero_si256());
+            let clipped = _mm256_min_epi16(positive, _mm256_set1_epi16(HIDDEN_SCALE));
+            _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weights), clipped))
+        }
+        fn total(totals: __m256i) -> i32 {
+            let four = _mm_add_epi32(_mm256_castsi256_si128(totals), _mm256_extracti128_si256::<1>(totals));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[derive(Clone, Copy)]
+    pub struct Avx512(());
+
+    impl Avx512 {
+        pub fn detect() -> Option<Self> {
+            Avx2::detect().filter(|_| has!("avx512f") && has!("avx512bw")).map(|_| Self(()))
+        }
+
+        #[target_feature(enable = "avx512f,avx512bw,popcnt,bmi1")]
+        pub fn run(self, job: impl Job) -> i32 {
+            job.run(self)
+        }
+    }
+
+    vector_kernel! {
+        Avx512: __m512i, __m512i;
+        fn add(left: __m512i, right: __m512i) -> __m512i { _mm512_add_epi16(left, right) }
+        fn sub(left: __m512i, right: __m512i) -> __m512i { _mm512_sub_epi16(left, right) }
+        fn zero() -> __m512i { _mm512_setzero_si512() }
+        fn activate(totals: __m512i, sums: __m512i, weights: __m512i) -> __m512i {
+            let positive = _mm512_max_epi16(sums, _mm512_setzero_si512());
+            let clipped = _mm512_min_epi16(positive, _mm512_set1_epi16(HIDDEN_SCALE));
+            _mm512_add_epi32(totals, _mm512_madd_epi16(_mm512_mullo_epi16(clipped, weights), clipped))
+        }
+        fn total(totals: __m512i) -> i32 { _mm512_reduce_add_epi32(totals) }
+    }
+}
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::{HIDDEN_SCALE, Kernel};
+
+    /// The whole program is compiled for NEON, so there is nothing to detect.
+    #[derive(Clone, Copy)]
+    pub struct Neon;
+
+    vector_kernel! {
+        Neon: int16x8_t, int32x4_t;
+        fn add(left: int16x8_t, right: int16x8_t) -> int16x8_t { vaddq_s16(left, right) }
+        fn sub(left: int16x8_t, right: int16x8_t) -> int16x8_t { vsubq_s16(left, right) }
+        fn zero() -> int32x4_t { vdupq_n_s32(0) }
+        fn activate(totals: int32x4_t, sums: int16x8_t, weights: int16x8_t) -> int32x4_t {
+            let clipped = vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(HIDDEN_SCALE));
+            let weighted = vmulq_s16(clipped, weights);
+            let low = vmull_s16(vget_low_s16(weighted), vget_low_s16(clipped));
+            vaddq_s32(totals, vmlal_high_s16(low, weighted, clipped))
+        }
+        fn total(totals: int32x4_t) -> i32 { vaddvq_s32(totals) }
+    }
+}
