@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{Read, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -32,10 +32,20 @@ impl Appender {
 
 fn open_games(path: &Path) -> anyhow::Result<File> {
     let file = File::options().append(true).create(true).open(path)?;
-    if file.metadata()?.is_file() {
-        let mut head = Vec::new();
-        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut head)?;
-        ensure!(MAGIC.starts_with(&head), "it holds something other than self-play games");
-    }
+    ensure!(MAGIC.starts_with(&head(path)?), "it holds something other than self-play games");
     Ok(file)
+}
+
+/// Whether there is a file here that begins with a game.
+pub fn holds_games(path: &Path) -> bool {
+    head(path).is_ok_and(|head| head == MAGIC)
+}
+
+/// The bytes where the magic should be. A pipe or a device is left unread.
+fn head(path: &Path) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    if path.metadata()?.is_file() {
+        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut head)?;
+    }
+    Ok(head)
 }

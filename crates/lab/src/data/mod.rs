@@ -9,7 +9,7 @@ mod reader;
 #[cfg(test)]
 pub mod tests;
 
-pub use appender::Appender;
+pub use appender::{Appender, holds_games};
 use plumb_board::{Color, Move, Position};
 pub use reader::read;
 

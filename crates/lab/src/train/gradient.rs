@@ -1,0 +1,156 @@
+//! The loss and its gradient. Of the 768 inputs at most 32 are on, so only their rows are touched.
+
+use rayon::prelude::*;
+
+use super::{
+    lanes::{Lanes, vectorised},
+    model::{Model, sigmoid},
+    samples::{MAX_PIECES, Sample},
+};
+
+/// One thread's share of a batch.
+pub struct Worker {
+    /// Summed over the share.
+    pub gradient: Model,
+    samples: Vec<Sample>,
+}
+
+impl Worker {
+    pub fn new(model: &Model) -> Self {
+        Self { gradient: Model::zero(model.shape), samples: Vec::new() }
+    }
+
+    /// Sets the gradient, and returns the summed loss.
+    pub fn differentiate(&mut self, model: &Model, runs: &[&[Sample]]) -> f64 {
+        self.samples.clear();
+        self.samples.extend(runs.iter().copied().flatten());
+        vectorised(
+            #[inline(always)]
+            || {
+                // Loops over the pieces are then predicted, since each is as long as the last.
+                self.samples.sort_by_key(Sample::piece_count);
+                self.gradient.vectors().for_each(|vector| *vector = Lanes::ZERO);
+                match model.row_length() {
+                    length if length % 4 == 0 => self.run::<4>(model),
+                    length if length % 2 == 0 => self.run::<2>(model),
+                    _ => self.run::<1>(model),
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn run<const TILE: usize>(&mut self, model: &Model) -> f64 {
+        let (mut pass, mut loss) = (Pass::<TILE>::new(model), 0.0);
+        for sample in &self.samples {
+            let prediction = sigmoid(pass.forward(sample));
+            let error = prediction - sample.target;
+            pass.backward(2.0 * error * prediction * (1.0 - prediction), &mut self.gradient);
+            loss += f64::from(error * error);
+        }
+        loss
+    }
+}
+
+/// The mean squared error in expected points, if there are samples.
+pub fn mean_loss(model: &Model, samples: &[Sample]) -> Option<f64> {
+    const CHUNK: usize = 4096;
+    let chunk_loss = |chunk: &[Sample]| {
+        vectorised(
+            #[inline(always)]
+            || {
+                let (mut pass, mut loss) = (Pass::<1>::new(model), 0.0);
+                for sample in chunk {
+                    loss += f64::from(sigmoid(pass.forward(sample)) - sample.target).powi(2);
+                }
+                loss
+            },
+        )
+    };
+    // Collected first, so that the order of the sum does not depend on the threads.
+    let losses: Vec<f64> = samples.par_chunks(CHUNK).map(chunk_loss).collect();
+    (!samples.is_empty()).then(|| losses.iter().sum::<f64>() / samples.len() as f64)
+}
+
+/// One sample's way through the network and back. Rows are taken `TILE` vectors at a time, which
+/// stay in registers while the pieces go by.
+pub struct Pass<'a, const TILE: usize> {
+    model: &'a Model,
+    /// For each side, the first tile of each piece's row.
+    rows: [[usize; MAX_PIECES]; 2],
+    pieces: usize,
+    /// Where the bucket's weights begin.
+    bucket: usize,
+    /// The clipped sums of both sides.
+    hidden: Vec<Lanes>,
+}
+
+impl<'a, const TILE: usize> Pass<'a, TILE> {
+    pub fn new(model: &'a Model) -> Self {
+        let hidden = vec![Lanes::ZERO; 2 * model.row_length()];
+        Self { model, rows: [[0; MAX_PIECES]; 2], pieces: 0, bucket: 0, hidden }
+    }
+
+    /// The network's output, in logits.
+    #[inline(always)]
+    pub fn forward(&mut self, sample: &Sample) -> f32 {
+        let inputs = self.model.inputs.as_chunks::<TILE>().0;
+        let biases = self.model.hidden_biases.as_chunks::<TILE>().0;
+        let tiles = biases.len();
+        for (piece, [ours, theirs]) in sample.rows().enumerate() {
+            (self.rows[0][piece], self.rows[1][piece]) = (ours * tiles, theirs * tiles);
+        }
+        self.pieces = sample.piece_count();
+        self.bucket = self.model.shape.bucket(self.pieces) * self.model.bucket_length();
+
+        let hidden = self.hidden.as_chunks_mut::<TILE>().0;
+        for side in 0..2 {
+            for tile in 0..tiles {
+                let mut sums = biases[tile];
+                for row in &self.rows[side][..self.pieces] {
+                    add(&mut sums, &inputs[row + tile]);
+                }
+                for (clipped, sum) in hidden[side * tiles + tile].iter_mut().zip(&sums) {
+                    *clipped = sum.map(|sum| sum.clamp(0.0, 1.0));
+                }
+            }
+        }
+        let (outputs, mut total) = (&self.model.outputs[self.bucket..], Lanes::ZERO);
+        for (&clipped, &weights) in self.hidden.iter().zip(outputs) {
+            total += clipped * clipped * weights;
+        }
+        total.sum() + outputs[self.hidden.len()].0[0]
+    }
+
+    /// Adds the last sample's gradient, given the slope of the loss with respect to the output.
+    #[inline(always)]
+    fn backward(&mut self, slope: f32, gradient: &mut Model) {
+        let (weights, outputs) = (&self.model.outputs[self.bucket..], &mut gradient.outputs[self.bucket..]);
+        outputs[self.hidden.len()].0[0] += slope;
+        for ((hidden, output), &weights) in self.hidden.iter_mut().zip(outputs).zip(weights) {
+            *output += *hidden * *hidden * slope;
+            // From here on `hidden` holds the slope with respect to each sum.
+            *hidden =
+                hidden.map(|clipped| if clipped < 1.0 { clipped } else { 0.0 }) * weights * (2.0 * slope);
+        }
+
+        let (inputs, biases) = (gradient.inputs.as_chunks_mut().0, gradient.hidden_biases.as_chunks_mut().0);
+        let (hidden, tiles) = (self.hidden.as_chunks::<TILE>().0, biases.len());
+        for side in 0..2 {
+            for tile in 0..tiles {
+                let slopes = hidden[side * tiles + tile];
+                add(&mut biases[tile], &slopes);
+                for row in &self.rows[side][..self.pieces] {
+                    add(&mut inputs[row + tile], &slopes);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add<const TILE: usize>(sums: &mut [Lanes; TILE], terms: &[Lanes; TILE]) {
+    for index in 0..TILE {
+        sums[index] += terms[index];
+    }
+}

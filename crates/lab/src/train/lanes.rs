@@ -1,0 +1,93 @@
+//! Vectors of floats, and running code with the widest registers that the CPU has.
+//!
+//! The compiler vectorises these fixed-size loops. Lanes never mix and multiply-adds are not fused,
+//! so the instruction set does not change the result.
+
+#![allow(unsafe_code)]
+
+use std::ops::{Add, AddAssign, Mul};
+
+pub const LANES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    pub const ZERO: Self = Self([0.0; LANES]);
+
+    #[inline(always)]
+    pub fn zip(mut self, other: Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn map(self, change: impl Fn(f32) -> f32) -> Self {
+        self.zip(self, |value, _| change(value))
+    }
+
+    /// Adds halves together, which unlike a running total can be done in vectors.
+    #[inline(always)]
+    pub fn sum(mut self) -> f32 {
+        for half in [16, 8, 4, 2, 1] {
+            for lane in 0..half {
+                self.0[lane] += self.0[lane + half];
+            }
+        }
+        self.0[0]
+    }
+}
+
+impl Add for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, |left, right| left + right)
+    }
+}
+
+impl AddAssign for Lanes {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Mul for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.zip(other, |left, right| left * right)
+    }
+}
+
+impl Mul<f32> for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32) -> Self {
+        self.map(|value| value * factor)
+    }
+}
+
+/// Runs `work` compiled for AVX-512 or AVX2 where the CPU has them.
+///
+/// Only inlined code benefits, so the closure and what it calls should be `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if plumb_eval::network::kernel_name() == "avx512" {
+        #[target_feature(enable = "avx512f,popcnt,bmi1")]
+        fn run<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the network picks that kernel only when the CPU reports each of these features.
+        return unsafe { run(work) };
+    }
+    plumb_board::cpu::accelerated(work)
+}

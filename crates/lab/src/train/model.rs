@@ -1,0 +1,125 @@
+//! The network in floating point, and its conversion to and from the engine's integers.
+
+use plumb_board::{Piece, Square, random::Random};
+use plumb_eval::network::{
+    HIDDEN_SCALE, INPUTS, MAX_OUTPUT_WEIGHT, Network, NetworkError, OUTPUT_BIAS_SCALE, OUTPUT_SCALE,
+    Parameters, Shape,
+};
+
+use super::lanes::{LANES, Lanes};
+
+/// Training keeps every weight within this, so that the integers can hold it.
+pub const WEIGHT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_SCALE as f32;
+
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// A float for each weight of a network: its value, or the loss's gradient with respect to it.
+#[derive(Clone, PartialEq)]
+pub struct Model {
+    pub shape: Shape,
+    /// A row for each input.
+    pub inputs: Vec<Lanes>,
+    pub hidden_biases: Vec<Lanes>,
+    /// For each bucket: a row for the side to move, a row for its opponent, and a vector whose
+    /// first lane is the bias.
+    pub outputs: Vec<Lanes>,
+}
+
+impl Model {
+    pub fn zero(shape: Shape) -> Self {
+        let row = shape.width() / LANES;
+        Self {
+            shape,
+            inputs: vec![Lanes::ZERO; INPUTS * row],
+            hidden_biases: vec![Lanes::ZERO; row],
+            outputs: vec![Lanes::ZERO; shape.buckets() * (2 * row + 1)],
+        }
+    }
+
+    /// Small weights, with most neurons active and all buckets alike.
+    pub fn random(shape: Shape, mut random: Random) -> Self {
+        const INPUT_RANGE: f32 = 0.05;
+        const HIDDEN_BIAS: f32 = 0.2;
+        let mut noise = |count: usize, range: f32| -> Vec<Lanes> {
+            let mut draw = |_| (2.0 * random.fraction() as f32 - 1.0) * range;
+            (0..count).map(|_| Lanes(std::array::from_fn(&mut draw))).collect()
+        };
+        let row = shape.width() / LANES;
+        let bucket = [noise(2 * row, (shape.width() as f32).sqrt().recip()), vec![Lanes::ZERO]].concat();
+        Self {
+            shape,
+            inputs: noise(INPUTS * row, INPUT_RANGE),
+            hidden_biases: vec![Lanes([HIDDEN_BIAS; LANES]); row],
+            outputs: bucket.repeat(shape.buckets()),
+        }
+    }
+
+    /// The length of one side's row of hidden neurons, in vectors.
+    #[inline(always)]
+    pub fn row_length(&self) -> usize {
+        self.hidden_biases.len()
+    }
+
+    #[inline(always)]
+    pub fn bucket_length(&self) -> usize {
+        2 * self.row_length() + 1
+    }
+
+    /// All weights, in families whose rows mean much the same: the squares of each piece, the hidden
+    /// biases, and the buckets. Each comes with the length of its rows.
+    pub fn families(&mut self) -> Vec<(&mut [Lanes], usize)> {
+        let (row, bucket) = (self.row_length(), self.bucket_length());
+        let mut families = Vec::with_capacity(Piece::ALL.len() + 2);
+        families.extend(self.inputs.chunks_mut(Square::ALL.len() * row).map(|piece| (piece, row)));
+        families.extend([(&mut self.hidden_biases[..], row), (&mut self.outputs[..], bucket)]);
+        families
+    }
+
+    pub fn vectors(&mut self) -> impl Iterator<Item = &mut Lanes> {
+        self.inputs.iter_mut().chain(&mut self.hidden_biases).chain(&mut self.outputs)
+    }
+
+    pub fn quantise(&self) -> Result<Network, NetworkError> {
+        let buckets = self.outputs.chunks(self.bucket_length()).filter_map(<[Lanes]>::split_last);
+        let bias = |(bias, _): (&Lanes, _)| (bias.0[0] * OUTPUT_BIAS_SCALE as f32).round() as i32;
+        Network::new(&Parameters {
+            input_weights: to_integers(&self.inputs, HIDDEN_SCALE),
+            hidden_biases: to_integers(&self.hidden_biases, HIDDEN_SCALE),
+            output_weights: buckets.clone().flat_map(|(_, rows)| to_integers(rows, OUTPUT_SCALE)).collect(),
+            output_biases: buckets.map(bias).collect(),
+        })
+    }
+}
+
+impl From<&Network> for Model {
+    fn from(network: &Network) -> Self {
+        let Parameters { input_weights, hidden_biases, output_weights, output_biases } = network.parameters();
+        let mut outputs = Vec::new();
+        for (rows, bias) in output_weights.chunks(2 * network.width()).zip(output_biases) {
+            let mut last = Lanes::ZERO;
+            last.0[0] = bias as f32 / OUTPUT_BIAS_SCALE as f32;
+            outputs.extend(to_floats(rows, OUTPUT_SCALE).into_iter().chain([last]));
+        }
+        Self {
+            shape: network.shape(),
+            inputs: to_floats(&input_weights, HIDDEN_SCALE),
+            hidden_biases: to_floats(&hidden_biases, HIDDEN_SCALE),
+            outputs,
+        }
+    }
+}
+
+fn to_integers(vectors: &[Lanes], scale: i16) -> Vec<i16> {
+    vectors
+        .iter()
+        .flat_map(|vector| vector.0)
+        .map(|value| (value * f32::from(scale)).round() as i16)
+        .collect()
+}
+
+fn to_floats(integers: &[i16], scale: i16) -> Vec<Lanes> {
+    let to_float = |integer| f32::from(integer) / f32::from(scale);
+    integers.as_chunks().0.iter().map(|chunk| Lanes(chunk.map(to_float))).collect()
+}

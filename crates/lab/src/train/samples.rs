@@ -1,0 +1,113 @@
+//! Training positions, packed so that a hundred million fit in memory.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use plumb_board::{Bitboard, Color, Piece, Position, Square, random::Random};
+use plumb_eval::{
+    SCORE_PER_LOGIT,
+    network::{Input, View},
+};
+
+use super::{model::sigmoid, settings::Settings};
+use crate::data::{self, Record};
+
+pub const MAX_PIECES: usize = 32;
+
+/// Samples are shuffled once, and each epoch then shuffles runs of this many. That mixes batches
+/// nearly as well, and reads memory in order.
+pub const RUN: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    occupied: Bitboard,
+    /// Four bits for the piece on each occupied square.
+    pieces: [u8; MAX_PIECES / 2],
+    /// Of the side to move, then of its opponent.
+    views: [View; 2],
+    /// The points that the side to move should expect.
+    pub target: f32,
+}
+
+const _: () = assert!(size_of::<Sample>() == 32);
+
+impl Sample {
+    /// There is none for a position with more pieces than a game starts with.
+    pub fn new(position: &Position, target: f32) -> Option<Self> {
+        let (occupied, mut pieces) = (position.occupied(), [0; MAX_PIECES / 2]);
+        for (index, square) in occupied.into_iter().enumerate() {
+            *pieces.get_mut(index / 2)? |= (position.piece_at(square)?.index() as u8) << (index % 2 * 4);
+        }
+        let view = |side: Color| View::new(side, position.king(side));
+        Some(Self { occupied, pieces, views: [view(position.turn()), view(!position.turn())], target })
+    }
+
+    #[inline(always)]
+    pub fn piece_count(&self) -> usize {
+        self.occupied.len()
+    }
+
+    /// For each piece, its row of input weights in the two views.
+    #[inline(always)]
+    pub fn rows(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.occupied.into_iter().enumerate().map(|(index, square): (usize, Square)| {
+            let code = self.pieces[index / 2] >> (index % 2 * 4) & 0xF;
+            let input = Input::new(Piece::from_index(code.into()).unwrap_or(Piece::WhitePawn), square);
+            [self.views[0].row(input), self.views[1].row(input)]
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Dataset {
+    pub training: Vec<Sample>,
+    pub validation: Vec<Sample>,
+    pub games: usize,
+}
+
+impl Dataset {
+    pub fn load(paths: &[PathBuf], settings: &Settings) -> anyhow::Result<Self> {
+        let mut dataset = Self::default();
+        data::read(paths, |record| dataset.add(&record, settings))?;
+        ensure!(!dataset.training.is_empty(), "the games leave no quiet position to train on");
+        Random::new(settings.seed).shuffle(&mut dataset.training);
+        Ok(dataset)
+    }
+
+    fn add(&mut self, record: &Record, settings: &Settings) -> anyhow::Result<()> {
+        let room =
+            settings.positions.map_or(usize::MAX, usize::from) - self.training.len() - self.validation.len();
+        if room == 0 {
+            return Ok(());
+        }
+        self.games += 1;
+        let is_held_out = lot(record) < settings.validation.into();
+        let samples = if is_held_out { &mut self.validation } else { &mut self.training };
+        ensure!(
+            samples.try_reserve(record.plies.len()).is_ok(),
+            "memory ran out after {} positions; limit them with --positions",
+            samples.len()
+        );
+        let sample = |(position, ply): (Position, data::Ply)| {
+            let expected = sigmoid(f32::from(ply.score) / SCORE_PER_LOGIT as f32);
+            let result = record.outcome.points(position.turn());
+            Sample::new(&position, expected + settings.result_weight * (result - expected))
+        };
+        samples.extend(record.quiet_positions().filter_map(sample).take(room));
+        Ok(())
+    }
+
+    /// The training samples in runs, in the order that `random` gives.
+    pub fn shuffled_runs(&self, mut random: Random) -> Vec<&[Sample]> {
+        let mut runs: Vec<_> = self.training.chunks(RUN).collect();
+        random.shuffle(&mut runs);
+        runs
+    }
+}
+
+/// A number in `0.0..1.0` that depends on a game's moves alone. A game held out once is therefore
+/// always held out: as a duplicate, after relabelling, and in a warm start on more data.
+fn lot(record: &Record) -> f64 {
+    let mix = |hash: u64, ply: &data::Ply| Random::new(hash ^ u64::from(ply.mv.to_bits())).next_u64();
+    Random::new(record.plies.iter().fold(record.start.key(), mix)).fraction()
+}

@@ -1,0 +1,57 @@
+//! The flags that decide what a run learns. A checkpoint records them.
+
+use std::num::NonZeroUsize;
+
+use clap::value_parser;
+use serde::{Deserialize, Serialize};
+
+#[derive(clap::Args, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Settings {
+    /// Hidden neurons for each side, a multiple of 32
+    #[arg(long, value_name = "N", default_value_t = 128)]
+    pub width: usize,
+    /// Outputs, chosen by the number of pieces: 1 to 8
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    pub buckets: usize,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
+    pub epochs: u32,
+    /// Positions for each step, rounded up to a multiple of 64
+    #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..=1 << 24))]
+    pub batch: u32,
+    /// The size of the first steps; it falls to zero by the last
+    #[arg(long, value_name = "RATE", default_value_t = 0.002, value_parser = fraction)]
+    pub learning_rate: f32,
+    /// How hard weights are pulled towards zero; more suits less data
+    #[arg(long, value_name = "RATE", default_value_t = 0.05, value_parser = fraction)]
+    pub weight_decay: f32,
+    /// The share of the target that is the game's result; the rest is the search's score
+    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = fraction)]
+    pub result_weight: f32,
+    /// The share of games held out to measure the loss
+    #[arg(long, value_name = "SHARE", default_value_t = 0.02, value_parser = fraction)]
+    pub validation: f32,
+    /// Use only the first N quiet positions
+    #[arg(long, value_name = "N")]
+    pub positions: Option<NonZeroUsize>,
+    /// Decides the first weights and the order of the data
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("it must be a number from 0 to 1")
+}
+
+impl Settings {
+    /// The name of a flag on which the two disagree, with its value in `self`.
+    pub fn difference(&self, other: &Self) -> Option<(String, serde_json::Value)> {
+        // Through text, which prints a float as it was typed.
+        let flags = |settings| -> Option<serde_json::Map<_, _>> {
+            serde_json::from_str(&serde_json::to_string(settings).ok()?).ok()
+        };
+        let others = flags(other)?;
+        flags(self)?.into_iter().find(|(name, value)| others.get(name) != Some(value))
+    }
+}

@@ -1,0 +1,223 @@
+use clap::Parser;
+use plumb_board::Position;
+use plumb_eval::SCORE_PER_LOGIT;
+use tempfile::TempDir;
+
+use super::{
+    gradient::{Pass, Worker},
+    lanes::LANES,
+    model::WEIGHT_LIMIT,
+    samples::Sample,
+    *,
+};
+use crate::data::{Appender, tests::random_games};
+
+#[derive(Parser)]
+struct Command {
+    #[command(flatten)]
+    args: Args,
+}
+
+/// A folder with a file of random games that are scored by material.
+struct Bench(TempDir);
+
+impl Bench {
+    fn new(games: usize) -> Self {
+        let bench = Self(tempfile::tempdir().unwrap());
+        let appender = Appender::open(Path::new(&bench.path("a.games"))).unwrap();
+        random_games(1, games).iter().for_each(|game| appender.append(game).unwrap());
+        bench
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    fn args(&self, output: &str, flags: &str) -> Args {
+        let start = ["train".to_owned(), self.path("a.games"), "-o".to_owned(), self.path(output)];
+        Command::parse_from(start.into_iter().chain(flags.split_whitespace().map(String::from))).args
+    }
+
+    fn prepare(&self, output: &str, flags: &str) -> (Trainer, Dataset) {
+        let args = self.args(output, flags);
+        (args.trainer().unwrap(), Dataset::load(&args.data, &args.settings).unwrap())
+    }
+
+    fn failure(&self, output: &str, flags: &str) -> String {
+        format!("{:#}", run(self.args(output, flags)).unwrap_err())
+    }
+}
+
+fn positions(seed: u64, games: usize) -> Vec<Position> {
+    random_games(seed, games).iter().flat_map(|game| game.positions().map(|(position, _)| position)).collect()
+}
+
+#[test]
+fn gradients_agree_with_finite_differences() {
+    const NUDGE: f32 = 2e-3;
+    let mut random = Random::new(1);
+    let samples: Vec<_> =
+        positions(1, 1).iter().step_by(15).filter_map(|position| Sample::new(position, 0.9)).collect();
+    // One width for each size of tile.
+    for width in [32, 64, 256] {
+        let mut model = Model::random(Shape::new(width, 4).unwrap(), Random::new(2));
+        // Larger sums, so that both ends of the clipping are reached.
+        model.inputs.iter_mut().for_each(|vector| *vector = *vector * 4.0);
+        let mut worker = Worker::new(&model);
+        worker.differentiate(&model, &[&samples]);
+
+        let (mut checked, mut disagreed) = (0, 0);
+        for (family, (slopes, _)) in worker.gradient.families().into_iter().enumerate() {
+            let is_used = |&index: &usize| slopes[index] != lanes::Lanes::ZERO;
+            let used: Vec<_> = (0..slopes.len()).filter(is_used).collect();
+            // Lane 0 of a bucket's last vector is its bias.
+            for (&index, lane) in used.iter().flat_map(|index| [(index, 0), (index, random.below(LANES))]) {
+                let mut loss_after = |change: f32| {
+                    model.families()[family].0[index].0[lane] += change;
+                    mean_loss(&model, &samples).unwrap() * samples.len() as f64
+                };
+                let (above, below, _) = (loss_after(NUDGE), loss_after(-2.0 * NUDGE), loss_after(NUDGE));
+                let (numeric, analytic) = ((above - below) as f32 / (2.0 * NUDGE), slopes[index].0[lane]);
+                let agrees = (numeric - analytic).abs() < 1e-4 + 0.01 * analytic.abs();
+                // The activation has a corner at 1, across which a difference is not a slope.
+                assert!(agrees || family < 13, "output {index}: {numeric} against {analytic}");
+                checked += usize::from(analytic.abs() > 1e-3);
+                disagreed += usize::from(!agrees);
+            }
+        }
+        assert!(checked > 100 && disagreed * 50 < checked, "{disagreed} of {checked} at width {width}");
+    }
+}
+
+#[test]
+fn training_learns_material_and_the_quantised_net_agrees_with_the_float_one() {
+    let (mut trainer, dataset) = Bench::new(400)
+        .prepare("a.net", "--width 32 --epochs 3 --batch 256 --result-weight 0 --validation 0.1");
+    let before = mean_loss(&trainer.model, &dataset.validation).unwrap();
+    while !trainer.is_finished() {
+        trainer.run_epoch(&dataset, |_| {});
+    }
+    let after = trainer.history[2].validation.unwrap();
+    assert!(after < before / 20.0, "{before} fell only to {after}");
+
+    let network = trainer.model.quantise().unwrap();
+    let rounded = Model::from(&network);
+    assert_eq!(rounded.quantise().unwrap(), network);
+    let (positions, mut total_error) = (positions(9, 10), 0.0);
+    for position in &positions {
+        let sample = Sample::new(position, 0.0).unwrap();
+        let error = |model| {
+            let score = Pass::<1>::new(model).forward(&sample) * SCORE_PER_LOGIT as f32;
+            (score - network.evaluate(position) as f32).abs()
+        };
+        assert!(error(&rounded) < 1.01, "{position}");
+        total_error += error(&trainer.model);
+    }
+    assert!(total_error / (positions.len() as f32) < 6.0, "{total_error} over {}", positions.len());
+}
+
+#[test]
+fn wild_steps_leave_weights_that_the_engine_can_hold() {
+    let (mut trainer, dataset) =
+        Bench::new(20).prepare("a.net", "--width 32 --batch 1 --learning-rate 1 --weight-decay 0");
+    trainer.run_epoch(&dataset, |_| {});
+    let largest = trainer.model.vectors().flat_map(|vector| vector.0).map(f32::abs).fold(0.0, f32::max);
+    assert_eq!(largest, WEIGHT_LIMIT);
+    assert!(trainer.model.quantise().is_ok());
+}
+
+#[test]
+fn whole_games_are_held_out_even_when_they_occur_twice() {
+    let bench = Bench::new(40);
+    let (args, games) = (bench.args("a.net", "--validation 0.3 --result-weight 1"), random_games(1, 40));
+    let load = |paths: &[PathBuf]| Dataset::load(paths, &args.settings).unwrap();
+    let (once, twice) = (load(&args.data), load(&[&args.data[..], &args.data].concat()));
+    assert!(!once.validation.is_empty());
+    assert_eq!(twice.validation.len(), 2 * once.validation.len());
+
+    // Held-out samples keep their order, so they must be some of the games, end to end.
+    let describe = |sample: &Sample| (sample.rows().collect::<Vec<_>>(), sample.target);
+    let held_out: Vec<_> = once.validation.iter().map(describe).collect();
+    let rest = games.iter().fold(&held_out[..], |rest, game| {
+        let sample =
+            |(position, _): (Position, _)| Sample::new(&position, game.outcome.points(position.turn()));
+        let samples: Vec<_> =
+            game.quiet_positions().filter_map(sample).map(|sample| describe(&sample)).collect();
+        rest.strip_prefix(&samples[..]).unwrap_or(rest)
+    });
+    assert!(rest.is_empty());
+
+    let (_, capped) = bench.prepare("a.net", "--positions 500");
+    assert_eq!(capped.training.len() + capped.validation.len(), 500);
+}
+
+#[test]
+fn a_resumed_run_gives_the_same_net_as_an_unbroken_one() {
+    let (bench, flags) = (Bench::new(30), "--width 32 --epochs 3 --batch 256 --threads 2 --validation 0.2");
+    run(bench.args("whole.net", flags)).unwrap();
+
+    let (mut trainer, dataset) = bench.prepare("broken.net", flags);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    pool.install(|| trainer.run_epoch(&dataset, |_| {}));
+    let checkpoint = bench.path("broken.net.checkpoint");
+    fs::write(&checkpoint, trainer.checkpoint().unwrap()).unwrap();
+
+    assert!(bench.failure("broken.net", flags).contains("add --resume"));
+    let changed = format!("{flags} --resume --learning-rate 0.5");
+    assert!(bench.failure("broken.net", &changed).contains("made with --learning-rate 0.0"));
+    run(bench.args("broken.net", &format!("{flags} --resume"))).unwrap();
+    assert!(!Path::new(&checkpoint).exists());
+    let read = |name| fs::read(bench.path(name)).unwrap();
+    assert!(read("whole.net") == read("broken.net"));
+    assert_eq!(String::from_utf8(read("broken.net.svg")).unwrap().matches("<circle").count(), 6);
+}
+
+#[test]
+fn a_warm_start_begins_with_the_given_net() {
+    let bench = Bench::new(5);
+    run(bench.args("first.net", "--width 64 --buckets 3 --epochs 1")).unwrap();
+    let mut args = bench.args("second.net", "--epochs 1 --learning-rate 0");
+    args.warm_start = Some(bench.path("first.net").into());
+    run(args).unwrap();
+    let load = |name| Network::load(Path::new(&bench.path(name))).unwrap();
+    assert_eq!(load("first.net"), load("second.net"));
+}
+
+#[test]
+fn mistakes_are_named_before_any_training() {
+    let bench = Bench::new(5);
+    assert!(bench.failure("a.games", "").contains("would be lost"));
+    assert!(bench.failure("absent/a.net", "").contains("cannot write"));
+    assert!(bench.failure("a.net", "--width 100").contains("multiple of 32"));
+    assert!(bench.failure("a.net", "--validation 1").contains("no quiet position"));
+    assert!(bench.failure("a.net", "--resume").contains("cannot resume"));
+    for flag in ["--learning-rate=NaN", "--result-weight=2", "--epochs=0", "--batch=0", "--threads=0"] {
+        assert!(Command::try_parse_from(["train", "a.games", "-o", "a.net", flag]).is_err(), "{flag}");
+    }
+}
+
+#[test]
+fn version_1_checkpoints_are_read_and_damaged_ones_refused() {
+    let header = concat!(
+        r#"{"settings":{"width":32,"buckets":1,"epochs":2,"batch":64,"learning-rate":0.5,"weight-decay":0.0,"#,
+        r#""result-weight":0.25,"validation":0.0,"positions":null,"seed":1},"steps":7,"#,
+        r#""history":[{"training":0.125,"validation":null}]}"#,
+    );
+    let (weights, shared) = (768 + 1 + 3, 12 + 1 + 3);
+    let mut bytes = [b"PLUMBCKP\x01\0\0\0", header.as_bytes(), b"\n"].concat();
+    bytes.extend((0..32 * (weights + 2 * (weights + shared))).flat_map(|index| (index as f32).to_le_bytes()));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+
+    let mut trainer = Trainer::from_checkpoint(&bytes).unwrap();
+    assert_eq!((trainer.optimiser.steps, trainer.history.len()), (7, 1));
+    assert_eq!(trainer.model.hidden_biases[0].0[1], 768.0 * 32.0 + 1.0);
+    assert!(trainer.checkpoint().unwrap() == bytes);
+    for (place, reason) in
+        [(0, "not a Plumb checkpoint"), (8, "version 3"), (20, "damaged"), (999, "damaged")]
+    {
+        let mut changed = bytes.clone();
+        changed[place] ^= 2;
+        assert!(Trainer::from_checkpoint(&changed).err().unwrap().to_string().contains(reason));
+        assert!(Trainer::from_checkpoint(&bytes[..place]).is_err());
+    }
+}
