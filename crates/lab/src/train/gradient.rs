@@ -12,23 +12,24 @@ use super::{
 pub struct Worker {
     /// Summed over the share.
     pub gradient: Model,
-    samples: Vec<Sample>,
+    /// Sorted by their number of pieces, so that the CPU predicts the loops over them.
+    samples: [Vec<Sample>; MAX_PIECES + 1],
 }
 
 impl Worker {
     pub fn new(model: &Model) -> Self {
-        Self { gradient: Model::zero(model.shape), samples: Vec::new() }
+        Self { gradient: Model::zero(model.shape), samples: [const { Vec::new() }; _] }
     }
 
     /// Sets the gradient, and returns the summed loss.
     pub fn differentiate(&mut self, model: &Model, runs: &[&[Sample]]) -> f64 {
-        self.samples.clear();
-        self.samples.extend(runs.iter().copied().flatten());
+        self.samples.iter_mut().for_each(Vec::clear);
+        for &sample in runs.iter().copied().flatten() {
+            self.samples[sample.piece_count()].push(sample);
+        }
         vectorised(
             #[inline(always)]
             || {
-                // Loops over the pieces are then predicted, since each is as long as the last.
-                self.samples.sort_by_key(Sample::piece_count);
                 self.gradient.vectors().for_each(|vector| *vector = Lanes::ZERO);
                 match model.row_length() {
                     length if length % 4 == 0 => self.run::<4>(model),
@@ -42,7 +43,7 @@ impl Worker {
     #[inline(always)]
     fn run<const TILE: usize>(&mut self, model: &Model) -> f64 {
         let (mut pass, mut loss) = (Pass::<TILE>::new(model), 0.0);
-        for sample in &self.samples {
+        for sample in self.samples.iter().flatten() {
             let prediction = sigmoid(pass.forward(sample));
             let error = prediction - sample.target;
             pass.backward(2.0 * error * prediction * (1.0 - prediction), &mut self.gradient);
@@ -76,8 +77,7 @@ pub fn mean_loss(model: &Model, samples: &[Sample]) -> Option<f64> {
 /// stay in registers while the pieces go by.
 pub struct Pass<'a, const TILE: usize> {
     model: &'a Model,
-    /// For each side, the first tile of each piece's row.
-    rows: [[usize; MAX_PIECES]; 2],
+    rows: [[u16; MAX_PIECES]; 2],
     pieces: usize,
     /// Where the bucket's weights begin.
     bucket: usize,
@@ -97,9 +97,7 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
         let inputs = self.model.inputs.as_chunks::<TILE>().0;
         let biases = self.model.hidden_biases.as_chunks::<TILE>().0;
         let tiles = biases.len();
-        for (piece, [ours, theirs]) in sample.rows().enumerate() {
-            (self.rows[0][piece], self.rows[1][piece]) = (ours * tiles, theirs * tiles);
-        }
+        self.rows = sample.rows();
         self.pieces = sample.piece_count();
         self.bucket = self.model.shape.bucket(self.pieces) * self.model.bucket_length();
 
@@ -107,8 +105,8 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
         for side in 0..2 {
             for tile in 0..tiles {
                 let mut sums = biases[tile];
-                for row in &self.rows[side][..self.pieces] {
-                    add(&mut sums, &inputs[row + tile]);
+                for &row in &self.rows[side][..self.pieces] {
+                    add(&mut sums, &inputs[usize::from(row) * tiles + tile]);
                 }
                 for (clipped, sum) in hidden[side * tiles + tile].iter_mut().zip(&sums) {
                     *clipped = sum.map(|sum| sum.clamp(0.0, 1.0));
@@ -140,8 +138,8 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
             for tile in 0..tiles {
                 let slopes = hidden[side * tiles + tile];
                 add(&mut biases[tile], &slopes);
-                for row in &self.rows[side][..self.pieces] {
-                    add(&mut inputs[row + tile], &slopes);
+                for &row in &self.rows[side][..self.pieces] {
+                    add(&mut inputs[usize::from(row) * tiles + tile], &slopes);
                 }
             }
         }

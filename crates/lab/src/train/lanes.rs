@@ -29,15 +29,14 @@ impl Lanes {
         self.zip(self, |value, _| change(value))
     }
 
-    /// Adds halves together, which unlike a running total can be done in vectors.
-    #[inline(always)]
-    pub fn sum(mut self) -> f32 {
-        for half in [16, 8, 4, 2, 1] {
-            for lane in 0..half {
-                self.0[lane] += self.0[lane + half];
-            }
+    /// Kept out of line, where it cannot tempt the compiler to split the caller's vectors too.
+    #[inline(never)]
+    pub fn sum(&self) -> f32 {
+        let mut totals = [0.0; 4];
+        for quad in self.0.as_chunks::<4>().0 {
+            totals = std::array::from_fn(|lane| totals[lane] + quad[lane]);
         }
-        self.0[0]
+        totals.iter().sum()
     }
 }
 

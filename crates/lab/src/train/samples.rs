@@ -47,14 +47,22 @@ impl Sample {
         self.occupied.len()
     }
 
-    /// For each piece, its row of input weights in the two views.
+    /// In each of the two views, the pieces' rows of input weights, and then padding.
     #[inline(always)]
-    pub fn rows(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.occupied.into_iter().enumerate().map(|(index, square): (usize, Square)| {
-            let code = self.pieces[index / 2] >> (index % 2 * 4) & 0xF;
-            let input = Input::new(Piece::from_index(code.into()).unwrap_or(Piece::WhitePawn), square);
-            [self.views[0].row(input), self.views[1].row(input)]
-        })
+    pub fn rows(&self) -> [[u16; MAX_PIECES]; 2] {
+        let mut inputs = [Input::new(Piece::WhitePawn, Square::A1); MAX_PIECES];
+        let mut codes = u128::from_le_bytes(self.pieces);
+        for (input, square) in inputs.iter_mut().zip(self.occupied) {
+            *input = Input::new(Piece::from_index(codes as usize & 0xF).unwrap_or(Piece::WhitePawn), square);
+            codes >>= 4;
+        }
+        let mut rows = [[0; MAX_PIECES]; 2];
+        for (rows, view) in rows.iter_mut().zip(self.views) {
+            for (row, &input) in rows.iter_mut().zip(&inputs) {
+                *row = view.row(input) as u16;
+            }
+        }
+        rows
     }
 }
 

@@ -136,7 +136,7 @@ fn whole_games_are_held_out_even_when_they_occur_twice() {
     assert_eq!(twice.validation.len(), 2 * once.validation.len());
 
     // Held-out samples keep their order, so they must be some of the games, end to end.
-    let describe = |sample: &Sample| (sample.rows().collect::<Vec<_>>(), sample.target);
+    let describe = |sample: &Sample| (sample.rows(), sample.target);
     let held_out: Vec<_> = once.validation.iter().map(describe).collect();
     let rest = games.iter().fold(&held_out[..], |rest, game| {
         let sample =
