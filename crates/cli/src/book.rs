@@ -1,8 +1,181 @@
 //! Build or look into a Polyglot opening book.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use anyhow::{Context, Result, anyhow, ensure};
+use plumb_board::{Game, Position, Square, Variant};
+use plumb_formats::{
+    atomic::AtomicFile,
+    epd,
+    pgn::{self, Outcome},
+    polyglot::{self, Book, BookBuilder, BookMove},
+    san, text,
+};
+use serde_json::json;
+
+use crate::input;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a book from the openings of games, weighing each move by its results
+    Build(Build),
+    /// List a book's moves in a position
+    Probe(Probe),
+}
+
+#[derive(clap::Args)]
+struct Build {
+    /// PGN files, or - for standard input
+    #[arg(value_name = "GAMES.pgn", required = true)]
+    games: Vec<PathBuf>,
+    /// The book to write
+    #[arg(short, long, value_name = "BOOK.bin")]
+    output: PathBuf,
+    /// How many plies of each game to take
+    #[arg(long, value_name = "PLIES", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    depth: u16,
+    /// Leave out moves that were played in fewer games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_games: u64,
+}
+
+#[derive(clap::Args)]
+struct Probe {
+    #[arg(value_name = "BOOK.bin")]
+    book: PathBuf,
+    /// The position, or startpos
+    #[arg(required = true, num_args = 1..)]
+    fen: Vec<String>,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let (report, skipped) = match args.action {
+        Action::Build(args) => build(&args)?,
+        Action::Probe(args) => (probe(&args)?, 0),
+    };
+    match writeln!(io::stdout(), "{report}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot print"),
+        _ => Ok(input::exit_status(skipped)),
+    }
+}
+
+#[derive(Default)]
+struct GameCounts {
+    used: u64,
+    skipped: u64,
+}
+
+/// Gives what to print, and how many games were skipped.
+fn build(args: &Build) -> Result<(String, u64)> {
+    let cannot_write = || format!("cannot write {}", args.output.display());
+    let is_output = |path: &PathBuf| {
+        fs::canonicalize(path)
+            .is_ok_and(|path| fs::canonicalize(&args.output).is_ok_and(|output| output == path))
+    };
+    ensure!(!args.games.iter().any(is_output), "{}: it holds the games", cannot_write());
+    let mut output = AtomicFile::create(&args.output).with_context(cannot_write)?;
+
+    let (mut builder, mut counts) = (BookBuilder::new(args.depth.into()), GameCounts::default());
+    for path in &args.games {
+        add_games(path, &mut builder, &mut counts)?;
+    }
+    let (bytes, GameCounts { used, skipped }) = (builder.finish(args.min_games), counts);
+    ensure!(!bytes.is_empty(), "no book was written: no move qualifies in the {used} games read");
+    output.write_all(&bytes).and_then(|()| output.commit()).with_context(cannot_write)?;
+    let moves = bytes.len() / polyglot::ENTRY_SIZE;
+    Ok((format!("{}: {moves} moves from {used} games, {skipped} skipped", args.output.display()), skipped))
+}
+
+fn add_games(path: &Path, builder: &mut BookBuilder, counts: &mut GameCounts) -> Result<()> {
+    for game in pgn::Reader::new(input::open(path)?) {
+        match game.with_context(|| input::cannot_read(path))? {
+            Ok(game) => {
+                let winner = if let Outcome::Win(winner) = game.result { Some(winner) } else { None };
+                builder.add(&main_line(&game)?, winner);
+                counts.used += 1;
+            }
+            Err(bad) => {
+                let _ = writeln!(io::stderr(), "{}: skipped {bad}", input::name(path));
+                counts.skipped += 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The moves that were played, up to the first null move.
+fn main_line(record: &pgn::Game) -> Result<Game> {
+    let mut game = Game::new(record.start().clone());
+    record.main_line().map_while(|node| record[node].mv()).try_for_each(|mv| game.play(mv))?;
+    Ok(game)
+}
+
+fn probe(args: &Probe) -> Result<String> {
+    let fen = args.fen.join(" ");
+    let (position, variant) = match fen.trim() {
+        "startpos" => (Position::default(), Variant::Standard),
+        fen => epd::read_fen(fen).map_err(|error| anyhow!(text::printable(&error.to_string())))?,
+    };
+    let key =
+        polyglot::key_with_en_passant(&position, fen.split_whitespace().nth(3).and_then(Square::from_name));
+    let moves = Book::open(&args.book)?.moves_under(key, &position)?;
+
+    let total = moves.iter().map(|choice| f64::from(choice.weight)).sum::<f64>().max(1.0);
+    let rows =
+        moves.iter().map(|&BookMove { mv, weight }| (san::write(&position, mv), mv.uci(variant), weight));
+    Ok(if args.json {
+        let moves: Vec<_> =
+            rows.map(|(san, uci, weight)| json!({"uci": uci, "san": san, "weight": weight})).collect();
+        json!({"key": format!("{key:016x}"), "moves": moves}).to_string()
+    } else if moves.is_empty() {
+        "The book has no move in this position.".to_owned()
+    } else {
+        let share = |weight| 100.0 * f64::from(weight) / total;
+        let lines =
+            rows.map(|(san, uci, weight)| format!("\n{san:7} {uci:5} {weight:6} {:5.1}%", share(weight)));
+        format!("move    uci   weight  share{}", lines.collect::<String>())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_book_is_built_from_the_good_games_and_probed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (games, book) = (folder.path().join("games.pgn"), folder.path().join("book.bin"));
+        let pinned = "[FEN \"4k3/2p5/8/KP5r/8/8/8/8 b - - 0 1\"]\n\n1... c5 2. Ka6 *";
+        fs::write(&games, format!("1. e4 e5 1-0\n\n1. d4 Ke7 1-0\n\n1. c4 1/2-1/2\n\n{pinned}\n")).unwrap();
+        let build = |output: &Path, min_games| {
+            build(&Build { games: vec![games.clone()], output: output.to_owned(), depth: 30, min_games })
+        };
+        assert!(build(&games, 1).unwrap_err().to_string().ends_with("it holds the games"));
+        let (report, skipped) = build(&book, 1).unwrap();
+        assert!(report.ends_with("4 moves from 3 games, 1 skipped") && skipped == 1, "{report}");
+        assert!(build(&book, 2).unwrap_err().to_string().starts_with("no book was written"));
+
+        let probe =
+            |fen: &str, json| probe(&Probe { book: book.clone(), fen: vec![fen.to_owned()], json }).unwrap();
+        assert!(
+            probe("startpos", false).ends_with("e4      e2e4       2  66.7%\nc4      c2c4       1  33.3%")
+        );
+        let reply = r#""moves":[{"uci":"a5a6","san":"Ka6","weight":1}]}"#;
+        assert!(probe("4k3/8/8/KPp4r/8/8/8/8 w - c6", true).ends_with(reply));
+        assert!(probe("4k3/8/8/KPp4r/8/8/8/8 w - -", true).ends_with(r#""moves":[]}"#));
+    }
 }
