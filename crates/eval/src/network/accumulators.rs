@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use plumb_board::{Color, PieceChanges, Position, Role, Square};
+use plumb_board::{Color, PieceChanges, Position, Role};
 
 use super::{
     Input, Network, View,
-    inputs::on_kingside,
+    inputs::KINGSIDE,
     kernel::{Block, InstructionSet, Job, Kernel},
     layers::Layers,
 };
@@ -65,7 +65,7 @@ impl Accumulators {
 
     pub(super) fn with_instructions(network: Arc<Network>, instructions: InstructionSet) -> Self {
         let snapshots = Color::ALL
-            .map(|side| [Square::A1, Square::H1].map(|king| Snapshot::new(&network, View::new(side, king))));
+            .map(|side| [false, true].map(|mirrored| Snapshot::new(&network, View::new(side, mirrored))));
         let sums = network.hidden_biases.repeat(Color::ALL.len());
         let line = Line { ply: 0, steps: vec![Step::ROOT], sums, snapshots };
         Self { network, instructions, line }
@@ -96,7 +96,6 @@ impl Accumulators {
     }
 
     /// The score for the side to move in `position`, which must be where the pushed moves lead.
-    #[inline]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         self.instructions.run(Evaluation { accumulators: self, position })
     }
@@ -130,24 +129,39 @@ impl Line {
 
     #[inline(always)]
     fn evaluate(&mut self, layers: Layers<impl Kernel>, position: &Position) -> i32 {
-        self.catch_up(layers, position, Color::White);
-        self.catch_up(layers, position, Color::Black);
+        if !self.take_one_step(layers, position) {
+            self.catch_up(layers, position, Color::White);
+            self.catch_up(layers, position, Color::Black);
+        }
         let ours = &self.sums[row(self.ply, position.turn()) * layers.blocks..];
         let theirs = &self.sums[row(self.ply, !position.turn()) * layers.blocks..];
         layers.score(ours, theirs, position.occupied().len())
     }
 
+    /// The usual case, without the loops: both sides are just one move behind. Says whether they were.
+    #[inline(always)]
+    fn take_one_step(&mut self, layers: Layers<impl Kernel>, position: &Position) -> bool {
+        let [.., previous, step] = &mut self.steps[..=self.ply] else { return false };
+        if previous.status != [Status::Ready; 2] || step.status != [Status::Pending; 2] {
+            return false;
+        }
+        let rows = &mut self.sums[row(self.ply - 1, Color::White) * layers.blocks..][..4 * layers.blocks];
+        step.apply(layers, rows, Color::White, View::of(position, Color::White));
+        step.apply(layers, &mut rows[layers.blocks..], Color::Black, View::of(position, Color::Black));
+        true
+    }
+
     /// Brings one side's sums up to the current ply.
     #[inline(always)]
     fn catch_up(&mut self, layers: Layers<impl Kernel>, position: &Position, side: Color) {
-        let (king, top) = (position.king(side), self.ply);
-        let (view, steps) = (View::new(side, king), &mut self.steps[..=top]);
+        let (view, top) = (View::of(position, side), self.ply);
+        let steps = &mut self.steps[..=top];
         let mut ply = top;
         while steps[ply].status[side] == Status::Pending {
             ply -= 1;
         }
         if steps[ply].status[side] == Status::Detached {
-            let snapshot = &mut self.snapshots[side][usize::from(on_kingside(king))];
+            let snapshot = &mut self.snapshots[side][usize::from(view.is_mirrored())];
             snapshot.move_to(layers, position, view);
             self.sums[row(top, side) * layers.blocks..][..layers.blocks]
                 .copy_from_slice(&snapshot.sums[..layers.blocks]);
@@ -155,15 +169,8 @@ impl Line {
             return;
         }
         while ply < top {
-            let (earlier, after) = self.sums.split_at_mut(row(ply + 1, side) * layers.blocks);
-            let before = &earlier[row(ply, side) * layers.blocks..];
+            steps[ply + 1].apply(layers, &mut self.sums[row(ply, side) * layers.blocks..], side, view);
             ply += 1;
-            let Step { lifted, placed: [mover, rook], ref mut status } = steps[ply];
-            layers.advance(before, after, view, lifted, mover);
-            if rook.is_some() {
-                layers.exchange(after, view, Input::NONE, rook);
-            }
-            status[side] = Status::Ready;
         }
     }
 }
@@ -180,7 +187,7 @@ impl Step {
     #[inline(always)]
     fn new(changes: PieceChanges) -> Self {
         let PieceChanges { lifted: (piece, from), placed: (becomes, to), also_lifted, also_placed } = changes;
-        let crosses = (piece.role() == Role::King) & (on_kingside(from) != on_kingside(to));
+        let crosses = (piece.role() == Role::King) & (KINGSIDE.contains(from) != KINGSIDE.contains(to));
         let status =
             |side| if crosses & (piece.color() == side) { Status::Detached } else { Status::Pending };
         Self {
@@ -188,6 +195,18 @@ impl Step {
             placed: [Input::new(becomes, to), Input::optional(also_placed)],
             status: [status(Color::White), status(Color::Black)],
         }
+    }
+
+    /// Fills in one side's sums after this move. `rows` begin with its sums before the move.
+    #[inline(always)]
+    fn apply(&mut self, layers: Layers<impl Kernel>, rows: &mut [Block], side: Color, view: View) {
+        let (before, after) = rows.split_at_mut(Color::ALL.len() * layers.blocks);
+        let [mover, rook] = self.placed;
+        layers.advance(before, after, view, self.lifted, mover);
+        if rook.is_some() {
+            layers.exchange(after, view, Input::NONE, rook);
+        }
+        self.status[side] = Status::Ready;
     }
 }
 

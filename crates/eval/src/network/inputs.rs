@@ -1,9 +1,12 @@
 //! What the network sees: which piece stands on which square, from one side's point of view.
 
-use plumb_board::{Color, File, Piece, Position, Square};
+use plumb_board::{Bitboard, Color, Piece, Position, Role, Square};
 
 /// The number of inputs for each side.
 pub const INPUTS: usize = Piece::ALL.len() * Square::ALL.len();
+
+/// Files e to h.
+pub(super) const KINGSIDE: Bitboard = Bitboard(0xF0F0_F0F0_F0F0_F0F0);
 
 /// A piece on a square, numbered `role × 128 + colour × 64 + rank × 8 + file`.
 #[derive(Clone, Copy)]
@@ -47,9 +50,19 @@ impl View {
     const COLOR_AND_RANKS: u16 = 0b111_1000;
 
     #[inline(always)]
-    pub fn new(side: Color, king: Square) -> Self {
-        let is_black = u16::from(side == Color::Black);
-        Self { flips: is_black * Self::COLOR_AND_RANKS + u16::from(on_kingside(king)) * Self::FILES }
+    pub fn of(position: &Position, side: Color) -> Self {
+        Self::new(side, (position.pieces(side, Role::King) & KINGSIDE).any())
+    }
+
+    #[inline(always)]
+    pub(super) fn new(side: Color, is_mirrored: bool) -> Self {
+        let is_black = side == Color::Black;
+        Self { flips: u16::from(is_black) * Self::COLOR_AND_RANKS + u16::from(is_mirrored) * Self::FILES }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_mirrored(self) -> bool {
+        self.flips & Self::FILES != 0
     }
 
     /// The row of weights that belongs to an input: below [`INPUTS`] for any piece.
@@ -57,9 +70,4 @@ impl View {
     pub fn row(self, input: Input) -> usize {
         usize::from(input.0 ^ self.flips).min(INPUTS)
     }
-}
-
-#[inline(always)]
-pub(super) fn on_kingside(square: Square) -> bool {
-    square.file() >= File::E
 }

@@ -45,6 +45,7 @@ impl Network {
     }
 
     /// The number of hidden neurons for each side.
+    #[inline(always)]
     pub fn width(&self) -> usize {
         self.shape.width()
     }
@@ -63,7 +64,7 @@ impl Network {
 
     fn evaluate_pieces(&self, position: &Position, squares: Bitboard) -> i32 {
         let [ours, theirs] = [position.turn(), !position.turn()]
-            .map(|side| self.accumulate(position, squares, View::new(side, position.king(side))));
+            .map(|side| self.accumulate(position, squares, View::of(position, side)));
         Layers::new(self, Plain, self.width()).score(&ours, &theirs, squares.len())
     }
 

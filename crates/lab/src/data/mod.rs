@@ -10,7 +10,7 @@ mod reader;
 pub mod tests;
 
 pub use appender::{Appender, holds_games};
-use plumb_board::{Color, Move, Position};
+use plumb_board::{Color, Move, Position, random::Random};
 pub use reader::read;
 
 /// Scores at least this far from zero are mates or otherwise decided.
@@ -50,6 +50,12 @@ impl Outcome {
 }
 
 impl Record {
+    /// A hash of the start and the moves, which new scores do not change.
+    pub fn fingerprint(&self) -> u64 {
+        let mix = |hash: u64, ply: &Ply| Random::new(hash ^ u64::from(ply.mv.to_bits())).next_u64();
+        self.plies.iter().fold(self.start.key(), mix)
+    }
+
     /// Each position, with the ply that was played from it.
     pub fn positions(&self) -> impl Iterator<Item = (Position, Ply)> {
         self.plies.iter().scan(self.start.clone(), |position, &ply| {

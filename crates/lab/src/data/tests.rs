@@ -1,4 +1,4 @@
-use std::fs;
+use std::{fs, path::Path};
 
 use plumb_board::{Role, random::Random};
 
@@ -28,6 +28,16 @@ fn random_game(random: &mut Random) -> Record {
 fn material_lead(position: &Position, color: Color) -> i16 {
     let lead = |role| position.pieces(color, role).len() as i16 - position.pieces(!color, role).len() as i16;
     Role::ALL.into_iter().map(|role| lead(role) * [100, 300, 300, 500, 900, 0][role]).sum()
+}
+
+pub fn read_all(path: &Path) -> Vec<Record> {
+    let mut found = Vec::new();
+    let keep = |record| {
+        found.push(record);
+        Ok(())
+    };
+    read(&[path.to_owned()], keep).unwrap();
+    found
 }
 
 fn encode(records: &[Record]) -> Vec<u8> {
@@ -140,13 +150,7 @@ fn appending_keeps_what_is_there() {
     }
     let illegal = Record { plies: games[0].plies[1..].to_vec(), ..games[0].clone() };
     assert!(Appender::open(&path).unwrap().append(&illegal).is_err());
-    let mut found = Vec::new();
-    let keep = |record| {
-        found.push(record);
-        Ok(())
-    };
-    read(std::slice::from_ref(&path), keep).unwrap();
-    assert_eq!(found, games);
+    assert_eq!(read_all(&path), games);
 
     fs::write(&path, "1. e4 e5 *").unwrap();
     assert!(Appender::open(&path).is_err());

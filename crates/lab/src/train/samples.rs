@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use plumb_board::{Bitboard, Color, Piece, Position, Square, random::Random};
+use plumb_board::{Bitboard, Piece, Position, Square, random::Random};
 use plumb_eval::{
     SCORE_PER_LOGIT,
     network::{Input, View},
@@ -38,8 +38,8 @@ impl Sample {
         for (index, square) in occupied.into_iter().enumerate() {
             *pieces.get_mut(index / 2)? |= (position.piece_at(square)?.index() as u8) << (index % 2 * 4);
         }
-        let view = |side: Color| View::new(side, position.king(side));
-        Some(Self { occupied, pieces, views: [view(position.turn()), view(!position.turn())], target })
+        let views = [position.turn(), !position.turn()].map(|side| View::of(position, side));
+        Some(Self { occupied, pieces, views, target })
     }
 
     #[inline(always)]
@@ -89,7 +89,8 @@ impl Dataset {
             return Ok(());
         }
         self.games += 1;
-        let is_held_out = lot(record) < settings.validation.into();
+        // A game held out once is always held out: as a duplicate, relabelled, or among more data.
+        let is_held_out = Random::new(record.fingerprint()).fraction() < settings.validation.into();
         let samples = if is_held_out { &mut self.validation } else { &mut self.training };
         ensure!(
             samples.try_reserve(record.plies.len()).is_ok(),
@@ -111,11 +112,4 @@ impl Dataset {
         random.shuffle(&mut runs);
         runs
     }
-}
-
-/// A number in `0.0..1.0` that depends on a game's moves alone. A game held out once is therefore
-/// always held out: as a duplicate, after relabelling, and in a warm start on more data.
-fn lot(record: &Record) -> f64 {
-    let mix = |hash: u64, ply: &data::Ply| Random::new(hash ^ u64::from(ply.mv.to_bits())).next_u64();
-    Random::new(record.plies.iter().fold(record.start.key(), mix)).fraction()
 }
