@@ -1,6 +1,6 @@
 //! A position with the moves that led to it, and the ways in which the rules end a game.
 
-use crate::{Color, IllegalMove, Move, Position};
+use crate::{Color, IllegalMove, Move, Position, random::Random};
 
 /// A start position and the legal moves played from it. The default is a new game of standard chess.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,19 @@ impl Game {
         Self { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
     }
 
+    /// A game of `plies` random moves, or fewer if it ends before.
+    #[doc(hidden)]
+    pub fn random(start: &Position, plies: usize, random: &mut Random) -> Self {
+        let mut game = Self::new(start.clone());
+        while game.moves.len() < plies
+            && game.ending().is_none()
+            && let Some(&mv) = random.pick(&game.position.legal_moves())
+        {
+            game.push(mv);
+        }
+        game
+    }
+
     /// The position before the first move.
     pub fn start(&self) -> &Position {
         &self.start
@@ -61,10 +74,14 @@ impl Game {
         if !self.position.is_legal(mv) {
             return Err(IllegalMove::new(&mv.to_string(), &self.position));
         }
+        self.push(mv);
+        Ok(())
+    }
+
+    fn push(&mut self, mv: Move) {
         self.earlier_keys.push(self.position.key());
         self.moves.push(mv);
         self.position = self.position.play(mv);
-        Ok(())
     }
 
     /// How the game has ended, if it has.

@@ -5,6 +5,7 @@ mod data;
 mod relabel;
 mod selfplay;
 mod spsa;
+mod teacher;
 mod train;
 mod tune;
 mod wdl;

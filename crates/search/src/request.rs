@@ -1,0 +1,89 @@
+//! What a search is asked to do.
+
+use std::time::{Duration, Instant};
+
+use plumb_board::{Game, Move, Position};
+
+use crate::{Clock, Score, Sight, units::Ply};
+
+pub struct Request<'a> {
+    pub game: &'a Game,
+    /// The legal moves to choose from.
+    pub root_moves: Vec<RootMove>,
+    /// How many of the best moves get a line and an exact score.
+    pub lines: usize,
+    pub limits: Limits,
+    pub tablebase: Option<&'a dyn Tablebase>,
+    pub sight: Sight,
+    /// When the time limits began to run.
+    pub started: Instant,
+}
+
+impl<'a> Request<'a> {
+    /// A search for the best of all moves, at full strength, starting now.
+    pub fn new(game: &'a Game, limits: Limits) -> Self {
+        let root_moves = game.position().legal_moves().into_iter().map(RootMove::from).collect();
+        Self {
+            game,
+            root_moves,
+            lines: 1,
+            limits,
+            tablebase: None,
+            sight: Sight::default(),
+            started: Instant::now(),
+        }
+    }
+}
+
+/// The search ends at the first limit that it meets.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// No new iteration starts after this many nodes, so none is left half done.
+    pub soft_nodes: Option<u64>,
+    pub move_time: Option<Duration>,
+    pub clock: Option<Clock>,
+    /// Ends on finding a mate in at most this many moves, or on showing that there is none.
+    pub mate: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RootMove {
+    pub mv: Move,
+    /// A move is chosen only when none of a higher rank is left. Tablebases rank the moves.
+    pub rank: i32,
+    /// The move's known result, which is reported in place of any evaluation.
+    pub verdict: Option<Verdict>,
+}
+
+impl From<Move> for RootMove {
+    fn from(mv: Move) -> Self {
+        Self { mv, rank: 0, verdict: None }
+    }
+}
+
+/// The result of a position under perfect play, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl Verdict {
+    pub(crate) fn score_at(self, ply: Ply) -> Score {
+        match self {
+            Self::Win => Score::tablebase_win_at(ply),
+            Self::Draw => Score::DRAW,
+            Self::Loss => -Score::tablebase_win_at(ply),
+        }
+    }
+}
+
+/// Endgame tables, however they are stored.
+pub trait Tablebase: Sync {
+    /// The result of a position just after a capture or pawn move, if it is known and worth looking
+    /// up with `depth` plies left to search.
+    fn probe(&self, position: &Position, depth: i32) -> Option<Verdict>;
+}

@@ -1,0 +1,146 @@
+//! Iterative deepening: search one ply deep, then two, and so on. Each iteration orders the moves for
+//! the next, which more than repays it, and there is an answer whenever time runs out.
+
+use std::cmp::Reverse;
+
+use super::{Searched, Worker};
+use crate::{
+    Bound, Line, MAX_DEPTH, Score, clock::Confidence, params::*, policy::Policy, score::Window, units::Depth,
+};
+
+/// A selective search for a mate in N moves gives up after this many plies a move, and then some.
+const MATE_HUNT_PLIES_PER_MOVE: u32 = 4;
+const MATE_HUNT_SPARE_PLIES: u32 = 6;
+
+impl Worker<'_> {
+    /// Searches until a limit is met, and returns the best lines.
+    pub fn run(&mut self) -> Vec<Line> {
+        let mut lines = self.unsearched_line();
+        if !lines.is_empty() && self.deepen_to_the_limits(&mut lines).is_err() {
+            // The moves not yet searched might escape a loss, so it is not established.
+            let leading = self.root.leading.take().filter(|line| !line.score.is_loss());
+            self.root.finished.extend(leading);
+            lines = self.merged_with(&lines);
+        }
+        self.publish_counts();
+        lines
+    }
+
+    /// Something legal to play, should the search be stopped before its first result.
+    fn unsearched_line(&mut self) -> Vec<Line> {
+        let score = self.evaluate(self.shared.request.game.position());
+        let line =
+            |&mv: &_| Line { moves: vec![mv], score, bound: Bound::Exact, depth: 0, selective_depth: 0 };
+        self.root.contenders().first().map(line).into_iter().collect()
+    }
+
+    /// A mate is sought selectively first, which is far faster. Only full depth can show that there is none.
+    fn deepen_to_the_limits(&mut self, lines: &mut Vec<Line>) -> Searched<()> {
+        let limits = self.shared.request.limits;
+        let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let Some(moves) = limits.mate.map(|moves| moves.clamp(1, MAX_DEPTH)) else {
+            return self.deepen(lines, last);
+        };
+        if self.policy.may_skip() {
+            self.deepen(lines, last.min(MATE_HUNT_PLIES_PER_MOVE * moves + MATE_HUNT_SPARE_PLIES))?;
+            self.policy = Policy::FullDepth;
+        }
+        self.deepen(lines, last.min(2 * moves - 1))
+    }
+
+    fn deepen(&mut self, lines: &mut Vec<Line>, last: u32) -> Searched<()> {
+        let request = self.shared.request;
+        let mut stable_depths = 0;
+        for depth in 1..=last {
+            self.iteration = Depth(depth as i32);
+            for _ in 0..request.lines.clamp(1, request.root_moves.len()) {
+                self.search_next_line(lines)?;
+            }
+            let deeper = self.merged_with(lines);
+            let earlier = std::mem::replace(lines, deeper);
+            self.root.finished.clear();
+            self.report(lines);
+
+            let (best, was_best) = (&lines[0], &earlier[0]);
+            stable_depths = if best.moves[0] == was_best.moves[0] { stable_depths + 1 } else { 0 };
+            let effort_percent = (100 * self.root.get(best.moves[0]).1 / self.watch.nodes.max(1)) as i32;
+            let score_drop = was_best.score.0 - best.score.0;
+            self.stop_if_satisfied(best, Confidence { effort_percent, stable_depths, score_drop })?;
+        }
+        Ok(())
+    }
+
+    /// Aspiration windows: expect a score near the last one, since a narrow window prunes more. When
+    /// the score falls outside, widen that side and search again.
+    fn search_next_line(&mut self, earlier: &[Line]) -> Searched<()> {
+        let contenders = self.root.contenders();
+        let expected = earlier.iter().find(|line| line.depth > 0 && contenders.contains(&line.moves[0]));
+        let mut margin = aspiration_margin();
+        let mut window = match expected {
+            Some(line) if self.iteration >= aspiration_depth() => {
+                Window { alpha: below(line.score, margin), beta: -below(-line.score, margin) }
+            }
+            _ => Window::FULL,
+        };
+        let mut depth = self.iteration;
+        loop {
+            let favourite = self.root.leading.as_ref().or(expected).map(|line| line.moves[0]);
+            let score = self.search_root(window, depth, favourite)?;
+            match window.bound_on(score) {
+                Bound::Exact => break,
+                Bound::Upper => {
+                    let doubted = self.root.leading.take().or_else(|| expected.cloned());
+                    let bound = |line: Line| Line {
+                        score: window.alpha,
+                        bound: Bound::Upper,
+                        depth: self.iteration.0 as u32,
+                        ..line
+                    };
+                    self.report_bound(doubted.map(bound));
+                    if !window.beta.is_decided() {
+                        window.beta = window.alpha.midway_to(window.beta);
+                    }
+                    (window.alpha, depth) = (below(score, margin), self.iteration);
+                }
+                Bound::Lower => {
+                    self.report_bound(self.root.leading.clone());
+                    window.beta = -below(-score, margin);
+                    // A move that keeps beating the window is good enough to confirm more cheaply.
+                    if self.policy.may_skip() && !score.is_decided() {
+                        depth =
+                            (depth - 1).max(self.iteration - aspiration_reduction_limit()).max(Depth::ONE);
+                    }
+                }
+            }
+            margin += margin * aspiration_growth_percent() / 100;
+        }
+        self.root.finished.extend(self.root.leading.take());
+        Ok(())
+    }
+
+    /// This iteration's lines, best first, filled up from the earlier ones. A mate once found stays,
+    /// even if pruning hides it from a deeper iteration.
+    fn merged_with(&self, earlier: &[Line]) -> Vec<Line> {
+        let mates = earlier.iter().filter(|line| line.score.is_win() && line.score.plies_to_mate().is_some());
+        let depth = self.root.finished.first().map_or(0, |line| line.depth);
+        let mut newest = self.root.finished.clone();
+        newest.extend(mates.map(|line| Line { depth: line.depth.max(depth), ..line.clone() }));
+        newest.sort_by_key(|line| Reverse((self.root.get(line.moves[0]).0.rank, line.score)));
+
+        let mut merged: Vec<Line> = Vec::new();
+        for line in newest.into_iter().chain(earlier.iter().cloned()) {
+            if merged.len() < self.shared.request.lines.max(1)
+                && merged.iter().all(|kept| kept.moves[0] != line.moves[0])
+            {
+                merged.push(line);
+            }
+        }
+        merged
+    }
+}
+
+/// A window's edge below `score`. No edge lies among the mates, so that no bound looks like one.
+fn below(score: Score, margin: i32) -> Score {
+    let edge = score - margin;
+    if score.is_decided() || edge.is_decided() { Window::FULL.alpha } else { edge }
+}

@@ -1,0 +1,130 @@
+//! One thread's walk through the game tree.
+//!
+//! | file | its part of the walk |
+//! |---|---|
+//! | `deepen` | Iterative deepening and aspiration windows |
+//! | `root` | The root's moves |
+//! | `node` | Alpha-beta: what happens at every other node |
+//! | `rules` | Draws, mate distances and tablebases |
+//! | `recall` | The hash table and the evaluation |
+//! | `prune` | Giving up a whole node, or one of its moves |
+//! | `moves` | The loop over a node's moves |
+//! | `depths` | Extending and reducing a move |
+//! | `quiescence` | Captures beyond the horizon |
+//! | `path` | Stepping down and up |
+//! | `watch` | Limits and reports |
+
+mod deepen;
+mod depths;
+mod moves;
+mod node;
+mod path;
+mod prune;
+mod quiescence;
+mod recall;
+mod root;
+mod rules;
+mod watch;
+
+use plumb_board::Move;
+use plumb_eval::{Evaluation, Evaluator};
+pub use watch::{Observer, Shared};
+
+use crate::{
+    Score, Sight,
+    correction::Corrections,
+    history::History,
+    picker::MoveStack,
+    policy::Policy,
+    table::Table,
+    units::{Depth, Ply},
+};
+use path::Frame;
+use root::Root;
+use watch::Watch;
+
+/// The search was told to end. It unwinds the whole tree, so no half-searched score is ever used.
+#[derive(Debug)]
+struct Stopped;
+
+type Searched<T = Score> = Result<T, Stopped>;
+
+/// What one thread keeps from search to search.
+pub struct Memory {
+    evaluator: Evaluator,
+    history: History,
+    corrections: Corrections,
+    moves: MoveStack,
+    /// For each ply, the best line found from there.
+    variations: Box<[Vec<Move>; Ply::SLOTS]>,
+    logarithms: depths::Logarithms,
+}
+
+impl Memory {
+    pub fn new(evaluation: &Evaluation) -> Self {
+        Self {
+            evaluator: Evaluator::new(evaluation),
+            history: History::new(),
+            corrections: Corrections::new(),
+            moves: MoveStack::new(),
+            variations: crate::history::table(Vec::new()),
+            logarithms: depths::Logarithms::new(),
+        }
+    }
+}
+
+/// One thread during one search.
+pub struct Worker<'a> {
+    shared: &'a Shared<'a>,
+    table: &'a Table,
+    memory: &'a mut Memory,
+    policy: Policy,
+    sight: Sight,
+    watch: Watch<'a>,
+    root: Root,
+    /// The depth of the running iteration.
+    iteration: Depth,
+    ply: Ply,
+    frames: [Frame; Ply::SLOTS],
+    /// The keys of the positions before the current one, in the game and then on the path.
+    keys: Vec<u64>,
+    /// Null moves are off before this ply, while one is being verified.
+    first_ply_for_null_moves: Ply,
+    /// How far up the path the draws below the current node have reached; see `rules`.
+    earliest_draw_cause: i32,
+}
+
+impl<'a> Worker<'a> {
+    /// The thread that keeps the time and reports.
+    pub fn leader(
+        shared: &'a Shared<'a>,
+        memory: &'a mut Memory,
+        policy: Policy,
+        observer: Option<Observer<'a>>,
+    ) -> Self {
+        Self { watch: Watch::leading(observer), ..Self::helper(shared, memory, policy) }
+    }
+
+    /// A thread that searches until the leader is done.
+    pub fn helper(shared: &'a Shared<'a>, memory: &'a mut Memory, policy: Policy) -> Self {
+        let request = shared.request;
+        memory.evaluator.reset(request.game.position());
+        memory.history.fade();
+        memory.moves.clear();
+        Self {
+            shared,
+            table: shared.table,
+            memory,
+            policy,
+            sight: request.sight,
+            watch: Watch::default(),
+            root: Root::new(&request.root_moves),
+            iteration: Depth::HORIZON,
+            ply: Ply::ROOT,
+            frames: Frame::fresh_path(request.game),
+            keys: request.game.repeatable_keys().to_vec(),
+            first_ply_for_null_moves: Ply::ROOT,
+            earliest_draw_cause: i32::MAX,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The path from the root to the current node: stepping down, stepping up, and what each ply notes.
+
+use plumb_board::{Game, Move, Position};
+
+use super::{Searched, Worker};
+use crate::{
+    Score,
+    history::{Context, Gesture},
+    threats::Threats,
+    units::Ply,
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    /// The corrected evaluation; none in check.
+    pub evaluation: Option<Score>,
+    /// The move being searched; the default for a null move.
+    pub gesture: Gesture,
+    /// A quiet move that refuted a sibling of this node, and so may refute this one.
+    pub killer: Option<Move>,
+    /// How many of the positions before this one it could repeat.
+    pub reversible_plies: u32,
+}
+
+impl Frame {
+    /// Every search starts from fresh frames, so no killer outlives the search that found it.
+    pub fn fresh_path(game: &Game) -> [Self; Ply::SLOTS] {
+        let mut frames = [Self::default(); Ply::SLOTS];
+        frames[Ply::ROOT.index()].reversible_plies = game.repeatable_keys().len() as u32;
+        frames
+    }
+}
+
+impl Worker<'_> {
+    #[inline(always)]
+    pub(super) fn frame(&mut self) -> &mut Frame {
+        &mut self.frames[self.ply.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn frame_before(&self, plies: u8) -> &Frame {
+        &self.frames[self.ply.back(plies).index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn context(&self, position: &Position) -> Context {
+        let earlier = [self.frame_before(1).gesture, self.frame_before(2).gesture];
+        Context { threats: Threats::against_the_mover(position), earlier }
+    }
+
+    /// Makes a move, runs `search` on the position after it, and comes back.
+    #[inline(always)]
+    pub(super) fn after_move(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        search: impl FnOnce(&mut Self, &Position) -> Searched,
+    ) -> Searched {
+        self.table.prefetch(position.likely_key_after(mv));
+        self.count_node()?;
+        self.memory.evaluator.push(position, mv);
+        let next = position.play(mv);
+        let reversible_plies = next.halfmove_clock().min(self.frame().reversible_plies + 1);
+        self.step_down(position, Gesture::of(position, mv), reversible_plies);
+        let score = search(self, &next)?;
+        self.step_up();
+        self.memory.evaluator.pop();
+        Ok(score)
+    }
+
+    #[inline(always)]
+    pub(super) fn step_down(&mut self, from: &Position, gesture: Gesture, reversible_plies: u32) {
+        self.keys.push(from.key());
+        self.frame().gesture = gesture;
+        self.ply = self.ply.next();
+        self.frame().reversible_plies = reversible_plies;
+    }
+
+    #[inline(always)]
+    pub(super) fn step_up(&mut self) {
+        self.ply = self.ply.back(1);
+        self.keys.pop();
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_variation(&mut self) {
+        self.memory.variations[self.ply.index()].clear();
+        self.watch.selective_depth = self.watch.selective_depth.max(self.ply);
+    }
+
+    /// The best line from here is now `mv` and the line found after it.
+    pub(super) fn adopt_variation(&mut self, mv: Move) {
+        if let [here, below, ..] = &mut self.memory.variations[self.ply.index()..] {
+            here.clear();
+            here.push(mv);
+            here.extend_from_slice(below);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Forward pruning: bets that a node, or one of its moves, is not worth searching.
+//!
+//! None of them is made while a mate is at stake, so a mate score never rests on a skipped defence.
+
+use plumb_board::{Position, Role};
+
+use super::{
+    Searched, Worker,
+    depths::WHOLE_PLY,
+    moves::Candidate,
+    node::{Node, NodeKind, Scout},
+};
+use crate::{
+    Score,
+    history::{Context, Gesture},
+    params::*,
+    picker::Picker,
+    score::Window,
+    units::{Depth, Ply},
+};
+
+/// What to do with a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pruning {
+    Keep,
+    Skip,
+    /// Skip it, and all the quiet moves after it.
+    SkipQuietMoves,
+}
+
+impl Worker<'_> {
+    /// A score for the whole node, if one of the bets can be made.
+    #[inline(always)]
+    pub(super) fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Searched<Option<Score>> {
+        if N::IS_PV || !self.policy.may_skip() || node.position.in_check() || node.window.beta.is_decided() {
+            return Ok(None);
+        }
+        if let Some(score) = reverse_futility(node) {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.razor(node)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.null_move(node)? {
+            return Ok(Some(score));
+        }
+        self.probcut(node)
+    }
+
+    /// Razoring: far below alpha, only a capture could help, so ask quiescence. Misses quiet tactics.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node) -> Searched<Option<Score>> {
+        if node.depth > razoring_depth()
+            || node.outlook.estimate + razoring_margin() * node.depth > node.window.alpha
+        {
+            return Ok(None);
+        }
+        let score = self.quiesce::<Scout>(node.position, node.window)?;
+        Ok((score <= node.window.alpha).then_some(score))
+    }
+
+    /// Null move: if passing the turn still reaches beta, a real move surely does. That is false in
+    /// zugzwang, so it is never tried with pawns alone, and deep results are verified by real moves.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node) -> Searched<Option<Score>> {
+        let (position, beta) = (node.position, node.window.beta);
+        let is_promising = node.depth >= null_move_depth() && node.outlook.estimate >= beta;
+        let is_allowed =
+            self.frame_before(1).gesture != Gesture::default() && self.ply >= self.first_ply_for_null_moves;
+        if !is_promising || !is_allowed || !has_pieces(position) {
+            return Ok(None);
+        }
+        let Some(passed) = position.pass() else { return Ok(None) };
+        self.table.prefetch(passed.key());
+        let surplus =
+            ((node.outlook.estimate.0 - beta.0) / null_move_surplus_per_ply()).min(null_move_surplus_plies());
+        let depth = node.depth
+            - (null_move_reduction() + null_move_reduction_per_ply() * node.depth) / WHOLE_PLY
+            - surplus;
+
+        self.step_down(position, Gesture::default(), 0);
+        let score = -self.search::<Scout>(&passed, -node.window, depth, !node.expects_cutoff)?;
+        self.step_up();
+
+        let holds = score >= beta
+            && (node.depth < null_move_verification_depth() || self.verify_null_move(node, depth)?);
+        // A mate that follows a pass proves nothing.
+        Ok(holds.then_some(if score.is_decided() { beta } else { score }))
+    }
+
+    fn verify_null_move(&mut self, node: &Node, depth: Depth) -> Searched<bool> {
+        let resumes = Ply(self.ply.0.saturating_add(depth.0.clamp(1, u8::MAX.into()) as u8));
+        let before = std::mem::replace(&mut self.first_ply_for_null_moves, resumes);
+        let score = self.search::<Scout>(node.position, node.window, depth, false)?;
+        self.first_ply_for_null_moves = before;
+        Ok(score >= node.window.beta)
+    }
+
+    /// ProbCut: a capture that beats beta by a wide margin in a shallow search would beat it in a deep
+    /// one. Misses a slow refutation of the capture.
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node) -> Searched<Option<Score>> {
+        let (position, target) = (node.position, node.window.beta + probcut_margin());
+        if node.depth < probcut_depth() || node.entry.is_some_and(|entry| entry.score < target) {
+            return Ok(None);
+        }
+        let (window, depth) = (Window::reaching(target), node.depth - probcut_reduction());
+        let mut picker = Picker::noisy(&self.memory.moves, node.hash_move);
+        while let Some(mv) = self.next_move(&mut picker, position, &Context::default()) {
+            if !position.exchange_wins(mv, target.0 - node.outlook.evaluation.0) {
+                continue;
+            }
+            let score = self.after_move(position, mv, |worker, next| {
+                match -worker.quiesce::<Scout>(next, -window)? {
+                    score if score < target => Ok(score),
+                    _ => Ok(-worker.search::<Scout>(next, -window, depth, !node.expects_cutoff)?),
+                }
+            })?;
+            if score >= target {
+                self.remember(&Node { window, depth: depth + 1, ..*node }, score, Some(mv), false);
+                return Ok(Some(score));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Judges a move. Until some move avoids a loss, any other might be the only defence.
+    #[inline(always)]
+    pub(super) fn prune_move(&self, node: &Node, candidate: &Candidate) -> Pruning {
+        if !self.policy.may_skip() || candidate.best.is_loss() {
+            return Pruning::Keep;
+        }
+        let depth = (node.depth - candidate.base_reduction / WHOLE_PLY).max(Depth::HORIZON);
+        let is_quiet = candidate.mv.is_quiet();
+        if self.sight.overlooks(node.position, candidate.mv) {
+            Pruning::Skip
+        } else if !has_pieces(node.position) {
+            Pruning::Keep
+        } else if is_quiet && (comes_too_late(node, candidate) || is_futile(node, candidate, depth)) {
+            Pruning::SkipQuietMoves
+        } else if is_quiet && has_bad_history(node, candidate) || loses_too_much(node, candidate, depth) {
+            Pruning::Skip
+        } else {
+            Pruning::Keep
+        }
+    }
+}
+
+/// With only king and pawns, zugzwang is common and a single tempo decides.
+#[inline(always)]
+fn has_pieces(position: &Position) -> bool {
+    (position.by_color(position.turn()) & !position.by_role(Role::Pawn)).several()
+}
+
+/// Reverse futility: so far above beta, so near the horizon, the opponent will not catch up. Misses
+/// threats that the evaluation cannot see.
+#[inline(always)]
+fn reverse_futility(node: &Node) -> Option<Score> {
+    let (estimate, beta) = (node.outlook.estimate, node.window.beta);
+    let margin = reverse_futility_margin() * (node.depth - node.outlook.is_improving.into());
+    (node.depth <= reverse_futility_depth() && estimate - margin >= beta).then(|| estimate.midway_to(beta))
+}
+
+/// Late move pruning: near the horizon, a quiet move this far down the order is hardly ever best.
+#[inline(always)]
+fn comes_too_late(node: &Node, candidate: &Candidate) -> bool {
+    let allowed = late_move_base() + node.depth.0 * node.depth;
+    candidate.number > if node.outlook.is_improving { allowed } else { allowed / 2 }
+}
+
+/// Futility: so far below alpha, a move that wins no material will not close the gap. Misses quiet
+/// threats and checks.
+#[inline(always)]
+fn is_futile(node: &Node, candidate: &Candidate, depth: Depth) -> bool {
+    let hope = node.outlook.evaluation + futility_base() + futility_margin() * depth;
+    depth <= futility_depth() && !node.position.in_check() && hope <= candidate.alpha
+}
+
+/// History pruning: a move that has failed everywhere else will fail here too.
+#[inline(always)]
+fn has_bad_history(node: &Node, candidate: &Candidate) -> bool {
+    node.depth <= history_pruning_depth() && candidate.history < -history_pruning_margin() * node.depth
+}
+
+/// Exchange pruning: the less depth is left, the less material a move may give away. Misses sacrifices.
+#[inline(always)]
+fn loses_too_much(node: &Node, candidate: &Candidate, depth: Depth) -> bool {
+    let affordable = match candidate.mv.is_quiet() {
+        true => quiet_exchange_margin() * depth * depth,
+        false => noisy_exchange_margin() * node.depth,
+    };
+    !node.position.exchange_wins(candidate.mv, -affordable)
+}

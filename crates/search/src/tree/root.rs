@@ -1,0 +1,90 @@
+//! The root, where every move that is allowed is searched and none is pruned.
+
+use plumb_board::Move;
+
+use super::{Searched, Worker, moves::Standings, node::Pv};
+use crate::{Line, RootMove, Score, picker::Picker, score::Window, units::Depth};
+
+pub struct Root {
+    /// Each move with the nodes spent on it.
+    moves: Vec<(RootMove, u64)>,
+    /// The lines of the running iteration that are complete.
+    pub finished: Vec<Line>,
+    /// The best line so far of the search for the next one.
+    pub leading: Option<Line>,
+}
+
+impl Root {
+    pub fn new(moves: &[RootMove]) -> Self {
+        Self {
+            moves: moves.iter().map(|&root_move| (root_move, 0)).collect(),
+            finished: Vec::new(),
+            leading: None,
+        }
+    }
+
+    /// The moves that compete for the next line: the best ranked of those that have none yet.
+    pub fn contenders(&self) -> Vec<Move> {
+        let is_open = |root_move: &&RootMove| self.finished.iter().all(|line| line.moves[0] != root_move.mv);
+        let open = || self.moves.iter().map(|(root_move, _)| root_move).filter(is_open);
+        let top_rank = open().map(|root_move| root_move.rank).max();
+        open().filter(|root_move| Some(root_move.rank) == top_rank).map(|root_move| root_move.mv).collect()
+    }
+
+    pub fn get(&self, mv: Move) -> (RootMove, u64) {
+        self.moves.iter().copied().find(|(root_move, _)| root_move.mv == mv).unwrap_or((mv.into(), 0))
+    }
+
+    fn charge(&mut self, mv: Move, nodes: u64) {
+        if let Some((_, spent)) = self.moves.iter_mut().find(|(root_move, _)| root_move.mv == mv) {
+            *spent += nodes;
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// Searches the contenders, `favourite` first. Each that beats alpha becomes the leading line.
+    pub(super) fn search_root(&mut self, window: Window, depth: Depth, favourite: Option<Move>) -> Searched {
+        let (position, contenders) = (self.shared.request.game.position(), self.root.contenders());
+        let mut node = self.recall::<Pv>(position, window, depth, false);
+        node.hash_move = favourite.or(node.hash_move);
+        self.assess(&mut node);
+
+        let (context, mut standings) = (self.context(position), Standings::new(&node));
+        self.memory.moves.clear();
+        let mut picker = Picker::new(&self.memory.moves, node.hash_move, None);
+        while standings.alpha < window.beta
+            && let Some(mv) = self.next_move(&mut picker, position, &context)
+        {
+            if !contenders.contains(&mv) {
+                continue;
+            }
+            let (candidate, nodes_before) =
+                (self.introduce(&node, &context, mv, &mut standings), self.watch.nodes);
+            self.announce_root_move(mv, self.root.finished.len() + candidate.number as usize);
+            let score = self.search_move::<Pv>(&node, &candidate, 0)?;
+            self.root.charge(mv, self.watch.nodes - nodes_before);
+            if standings.record(mv, score) {
+                self.take_the_lead(mv, score, window);
+            }
+        }
+        self.learn_from_cutoff(&node, &context, &standings);
+        // The best of only some moves is not the position's score.
+        if contenders.len() == position.legal_move_count() {
+            self.remember(&node, standings.best, standings.best_move, false);
+        }
+        Ok(standings.best)
+    }
+
+    /// A score beyond the window comes without its whole line, so only the window's edge is claimed.
+    fn take_the_lead(&mut self, mv: Move, score: Score, window: Window) {
+        self.adopt_variation(mv);
+        self.root.leading = Some(Line {
+            moves: self.memory.variations[self.ply.index()].clone(),
+            score: score.min(window.beta),
+            bound: window.bound_on(score),
+            depth: self.iteration.0 as u32,
+            selective_depth: self.watch.selective_depth.0.into(),
+        });
+    }
+}
