@@ -1,33 +1,81 @@
 //! `plumb`: a UCI engine without arguments, and a set of chess tools with them.
 
+#![forbid(unsafe_code)]
+
+mod bench;
 mod book;
+mod explain;
 mod input;
 mod review;
 mod solve;
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use plumb_engine::uci;
 
+/// A chess engine. Without arguments it speaks UCI.
+///
+/// UCI commands may also be given as arguments: plumb "position startpos" "go depth 12"
 #[derive(Parser)]
 #[command(name = "plumb", version)]
 enum Command {
     /// Judge every move of the games in a PGN file
     Review(review::Args),
+    /// Show a position's score term by term, and each piece's worth
+    Explain(explain::Args),
     /// Run an EPD test suite
     Solve(solve::Args),
     /// Build or look into a Polyglot opening book
     Book(book::Args),
+    /// Search a fixed set of positions, and print the nodes and the speed
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Review(args) => review::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Book(args) => book::run(args),
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+    run().unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough needs no complaint.
+        let is_unread = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+        if !error.downcast_ref().is_some_and(is_unread) {
+            writeln!(io::stderr(), "error: {error:#}").ok();
+        }
         ExitCode::FAILURE
     })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    let arguments: Vec<String> =
+        std::env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
+    match arguments.first() {
+        None => uci::run(io::stdin().lock(), io::stdout())?,
+        Some(first) if !matches!(first.as_str(), "bench" | "help") && uci::is_command(first) => {
+            uci::run_script(arguments.iter().map(String::as_str), io::stdout());
+        }
+        Some(_) => return dispatch(Command::parse()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Review(args) => review::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Book(args) => book::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "plumb", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
 }

@@ -1,1 +1,41 @@
-//! The engine.
+//! The Plumb chess engine. Requests go into an [`Engine`], and typed [`Event`]s come out.
+//!
+//! ```
+//! use plumb_board::{Game, Position};
+//! use plumb_engine::{Engine, Limits, Score};
+//!
+//! let mut engine = Engine::new();
+//! engine.configure(|options| options.hash_megabytes = 8)?;
+//!
+//! let position: Position = "6k1/5ppp/8/8/8/8/8/R3K3 w".parse()?;
+//! let analysis = engine.search(&Game::new(position), &Limits::default().depth(6));
+//! assert_eq!(analysis.best_move().unwrap().to_string(), "a1a8");
+//! assert_eq!(analysis.lines[0].score, Score::Mate(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Engine::start`] searches in the background instead, and [`uci`] puts the protocol on top.
+//! Items hidden from these docs serve Plumb's own programs and may change in any release.
+
+#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+
+#[doc(hidden)]
+pub mod bench;
+mod book;
+mod endgames;
+mod engine;
+mod event;
+mod job;
+mod limits;
+mod memory;
+mod openings;
+mod options;
+mod resources;
+mod strength;
+pub mod uci;
+
+pub use engine::Engine;
+pub use event::{Analysis, Bound, Event, Line, Score, Wdl};
+pub use limits::Limits;
+pub use options::{Evaluation, OPTIONS, OptionError, OptionInfo, OptionKind, Options};

@@ -20,7 +20,7 @@ pub enum Evaluation {
 
 impl Default for Evaluation {
     fn default() -> Self {
-        Self::Classical
+        Self::Network(Network::built_in())
     }
 }
 

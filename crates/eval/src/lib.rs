@@ -2,6 +2,7 @@
 //!
 //! Internal to Plumb: anything here may change in any release.
 
+mod built_in;
 pub mod classical;
 mod evaluator;
 pub mod lone_king;

@@ -1,6 +1,9 @@
 //! A value for the middlegame and one for the endgame.
 
-use std::ops::{Add, AddAssign, Mul};
+use std::{
+    iter::Sum,
+    ops::{Add, AddAssign, Mul},
+};
 
 /// The two values share one integer, so that a single addition serves both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +39,12 @@ impl AddAssign for Tapered {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         self.0 += other.0;
+    }
+}
+
+impl Sum for Tapered {
+    fn sum<I: Iterator<Item = Self>>(values: I) -> Self {
+        values.fold(Self::default(), Add::add)
     }
 }
 

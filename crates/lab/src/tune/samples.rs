@@ -5,7 +5,7 @@ use std::{ops::Range, path::PathBuf};
 use anyhow::Result;
 use plumb_board::{Color, Position, random::Random};
 use plumb_eval::{
-    classical::{self, Blend, Feature, Tapered},
+    classical::{self, Blend, Feature},
     lone_king,
 };
 
@@ -55,10 +55,7 @@ impl Samples {
 
     pub fn add(&mut self, position: &Position, points: f32, is_held_out: bool) {
         let mut features = classical::features(position);
-        let blend = Blend::of(
-            position,
-            features.iter().map(Feature::value).fold(Tapered::default(), |sum, value| sum + value),
-        );
+        let blend = Blend::of(position, features.iter().map(Feature::value).sum());
         features.sort_unstable_by_key(|feature| feature.slot);
         let start = self.counts.len();
         for alike in features.chunk_by(|one, other| one.slot == other.slot) {

@@ -41,6 +41,7 @@ pub struct Shared<'a> {
 impl<'a> Shared<'a> {
     pub fn new(request: &'a Request<'a>, control: &'a Control, table: &'a Table) -> Self {
         let budget = request.limits.clock.map(Budget::new);
+        let ranked = request.root_moves.iter().filter(|root_move| root_move.verdict.is_some()).count() as u64;
         Self {
             request,
             table,
@@ -48,7 +49,7 @@ impl<'a> Shared<'a> {
             budget,
             is_finished: false.into(),
             nodes: 0.into(),
-            tablebase_hits: 0.into(),
+            tablebase_hits: ranked.into(),
         }
     }
 

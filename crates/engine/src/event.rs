@@ -1,0 +1,174 @@
+//! What comes out of an engine.
+
+use std::{ops::Neg, time::Duration};
+
+use plumb_board::{Move, Position};
+use plumb_eval::wdl::WdlModel;
+
+/// A tablebase win counts down from here with its distance, and no evaluation comes near it.
+const TABLEBASE_CENTIPAWNS: i32 = 20_000;
+const MAX_CENTIPAWNS: i32 = 19_000;
+
+/// News from an engine.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The best lines so far.
+    Progress(Analysis),
+    /// A long search has turned to another root move.
+    #[non_exhaustive]
+    CurrentMove {
+        /// The move.
+        mv: Move,
+        /// Its place in the order, from 1.
+        number: usize,
+        /// The depth of the running iteration.
+        depth: u32,
+    },
+    /// A remark for the user, such as a damaged tablebase file.
+    Notice(String),
+    /// The result. Each search ends with exactly one.
+    Finished(Analysis),
+}
+
+/// What a search has found.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Best first. Empty when there is no legal move.
+    pub lines: Vec<Line>,
+    /// Moves made by all threads, in quiescence too.
+    pub nodes: u64,
+    /// Positions found in tablebases.
+    pub tablebase_hits: u64,
+    /// Thousandths of the hash table that this search has written.
+    pub hash_full: u32,
+    /// Time since the search was started.
+    pub elapsed: Duration,
+}
+
+/// A move with the play that is expected to follow.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// At least one move. With a mate score, the line runs to the mate.
+    pub moves: Vec<Move>,
+    /// For the side to move.
+    pub score: Score,
+    /// Whether the true score may lie beyond `score`.
+    pub bound: Bound,
+    /// What the score means in games.
+    pub wdl: Wdl,
+    /// The depth searched, in plies; 0 for a move that was not searched, such as one from the book,
+    /// whose score then means nothing.
+    pub depth: u32,
+    /// The longest line looked at, in plies.
+    pub selective_depth: u32,
+}
+
+/// How good a position is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// Scaled so that 100 is an even chance to win. A tablebase win is 20,000 less its distance in plies.
+    Centipawns(i32),
+    /// An established mate in this many moves; negative when being mated.
+    Mate(i32),
+}
+
+/// Where the true score lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// At the score.
+    Exact,
+    /// At or above it.
+    Lower,
+    /// At or below it.
+    Upper,
+}
+
+/// The results to expect in a thousand games of Plumb against itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wdl {
+    /// Games won by the side to move.
+    pub wins: u32,
+    /// Games drawn.
+    pub draws: u32,
+    /// Games lost.
+    pub losses: u32,
+}
+
+impl Analysis {
+    /// The move to play, unless the game is over.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The reply that the engine expects.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.get(1).copied()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+
+    pub(crate) fn new(
+        report: plumb_search::Report,
+        hash_full: u32,
+        root: &Position,
+        model: &WdlModel,
+    ) -> Self {
+        let lines = report.lines.into_iter().map(|line| Line::new(line, root, model)).collect();
+        Self {
+            lines,
+            nodes: report.nodes,
+            tablebase_hits: report.tablebase_hits,
+            hash_full,
+            elapsed: report.elapsed,
+        }
+    }
+}
+
+impl Line {
+    pub(crate) fn unsearched(mv: Move) -> Self {
+        let (score, wdl) = (Score::Centipawns(0), Wdl { wins: 0, draws: 1000, losses: 0 });
+        Self { moves: vec![mv], score, bound: Bound::Exact, wdl, depth: 0, selective_depth: 0 }
+    }
+
+    fn new(line: plumb_search::Line, root: &Position, model: &WdlModel) -> Self {
+        let raw = line.score.0;
+        let score = match (line.score.moves_to_mate(), line.score.plies_to_tablebase()) {
+            (Some(moves), _) => Score::Mate(moves),
+            (_, Some(plies)) => Score::Centipawns((TABLEBASE_CENTIPAWNS - plies) * raw.signum()),
+            _ => Score::Centipawns(model.centipawns(raw, root).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
+        };
+        let bound = match line.bound {
+            plumb_search::Bound::Exact => Bound::Exact,
+            plumb_search::Bound::Lower => Bound::Lower,
+            plumb_search::Bound::Upper => Bound::Upper,
+        };
+        let [wins, draws, losses] = model.per_mille(raw, root);
+        let wdl = Wdl { wins, draws, losses };
+        Self {
+            moves: line.moves,
+            score,
+            bound,
+            wdl,
+            depth: line.depth,
+            selective_depth: line.selective_depth,
+        }
+    }
+}
+
+/// The same score, as the other side sees it.
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Centipawns(centipawns) => Self::Centipawns(centipawns.saturating_neg()),
+            Self::Mate(moves) => Self::Mate(moves.saturating_neg()),
+        }
+    }
+}

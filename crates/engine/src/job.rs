@@ -1,0 +1,103 @@
+//! One request, from the options and the game to an answer.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use plumb_board::{Game, Move};
+use plumb_search::{Control, Progress, Request, RootMove, Tablebase};
+
+use crate::{
+    Analysis, Event, Limits, Line, Options, book, endgames::Endgames, resources::Resources,
+    strength::Handicap,
+};
+
+pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+pub struct Job {
+    pub game: Game,
+    pub limits: Limits,
+    pub options: Options,
+    pub control: Arc<Control>,
+    pub listener: Listener,
+    pub started: Instant,
+}
+
+impl Job {
+    pub fn run(&self, resources: &mut Resources) -> Analysis {
+        let moves = self.allowed_moves();
+        let analysis = match self.book_move(resources, &moves) {
+            Some(mv) => Analysis { lines: vec![Line::unsearched(mv)], ..Analysis::default() },
+            None => self.search(resources, &moves),
+        };
+        resources.tablebases.take_warnings().into_iter().for_each(|warning| self.notice(warning));
+        analysis
+    }
+
+    fn notice(&self, text: String) {
+        (self.listener)(Event::Notice(text));
+    }
+
+    /// Analysis and the search for a mate want the engine's own opinion.
+    fn book_move(&self, resources: &mut Resources, allowed: &[Move]) -> Option<Move> {
+        let is_playing = !self.limits.infinite && self.limits.search.mate.is_none();
+        let is_early = self.game.position().fullmove_number() <= self.options.book_depth;
+        let book = resources.book.as_ref().filter(|_| self.options.own_book && is_playing && is_early)?;
+        let random = (!self.options.best_book_move).then_some(&mut resources.random);
+        match book::choose(book, &self.game, allowed, random) {
+            Ok(choice) => choice.inspect(|_| self.notice("book move".to_owned())),
+            Err(cause) => {
+                self.notice(format!("{cause}; playing without a book"));
+                resources.book = None;
+                None
+            }
+        }
+    }
+
+    fn allowed_moves(&self) -> Vec<Move> {
+        let legal = self.game.position().legal_moves();
+        let chosen: Vec<Move> = legal.iter().copied().filter(|mv| self.limits.moves.contains(mv)).collect();
+        if chosen.is_empty() { legal } else { chosen }
+    }
+
+    fn search(&self, resources: &mut Resources, moves: &[Move]) -> Analysis {
+        let (options, root) = (&self.options, self.game.position());
+        let handicap = Handicap::of(options, resources.game_seed);
+        // Perfect endings would be out of character for a weakened engine.
+        let endgames = Endgames::new(&resources.tablebases, options).filter(|_| handicap.is_none());
+        let ranking = endgames.as_ref().and_then(|endgames| endgames.rank(&self.game, moves));
+        let probes = !ranking.as_ref().is_some_and(|ranking| ranking.ensures_progress);
+        let mut request = Request {
+            game: &self.game,
+            root_moves: ranking
+                .map_or_else(|| moves.iter().copied().map(RootMove::from).collect(), |ranking| ranking.moves),
+            lines: options.lines as usize,
+            limits: self.limits.search,
+            tablebase: endgames.as_ref().filter(|_| probes).map(|endgames| endgames as &dyn Tablebase),
+            sight: handicap.map(|handicap| handicap.sight).unwrap_or_default(),
+            started: self.started,
+        };
+        if let Some(clock) = &mut request.limits.clock {
+            clock.overhead = Duration::from_millis(options.move_overhead_ms.into());
+        }
+        if let Some(handicap) = handicap {
+            request.limits.soft_nodes = Some(handicap.nodes);
+            resources.searcher.set_threads(1, 0);
+        } else {
+            resources.searcher.set_threads(options.threads as usize, options.full_depth_threads as usize);
+        }
+
+        let model = resources.searcher.evaluation().wdl_model();
+        let observer = |progress: Progress| {
+            (self.listener)(match progress {
+                Progress::Lines { report, hash_full } => {
+                    Event::Progress(Analysis::new(report, hash_full, root, &model))
+                }
+                Progress::RootMove { mv, number, depth } => Event::CurrentMove { mv, number, depth },
+            });
+        };
+        let report = resources.searcher.search(&request, &self.control, Some(&observer));
+        Analysis::new(report, resources.searcher.hash_full(), root, &model)
+    }
+}

@@ -1,0 +1,63 @@
+//! Random openings for OpenBench's data generation.
+
+use std::{fs::File, path::Path};
+
+use plumb_board::{Game, Position, random::Random};
+use plumb_formats::epd;
+
+use crate::{Engine, Limits, Score};
+
+const PLIES_FROM_THE_START: usize = 8;
+const PLIES_FROM_A_BOOK: usize = 4;
+const SCREENING_NODES: u64 = 2_000;
+const MOST_LOPSIDED_CENTIPAWNS: i32 = 300;
+/// After this many tries a lopsided opening will do, since a book may hold no others.
+const PATIENCE: usize = 20;
+
+/// An endless, seeded supply of playable positions.
+pub struct Openings {
+    starts: Vec<Position>,
+    plies: usize,
+    random: Random,
+    judge: Engine,
+}
+
+impl Openings {
+    pub fn new(seed: u64, book: Option<&Path>) -> Result<Self, String> {
+        let read = |path: &Path| read_book(path).map_err(|cause| format!("book {}: {cause}", path.display()));
+        let (starts, plies) = match book {
+            Some(path) => (read(path)?, PLIES_FROM_A_BOOK),
+            None => (vec![Position::default()], PLIES_FROM_THE_START),
+        };
+        Ok(Self { starts, plies, random: Random::new(seed), judge: Engine::new() })
+    }
+
+    pub fn next(&mut self) -> Position {
+        let mut playable = self.starts[self.random.below(self.starts.len())].clone();
+        let start = playable.clone();
+        for _ in 0..PATIENCE {
+            let game = Game::random(&start, self.plies + self.random.below(2), &mut self.random);
+            if game.ending().is_none() {
+                playable = game.position().clone();
+                if self.is_balanced(&game) {
+                    break;
+                }
+            }
+        }
+        playable
+    }
+
+    fn is_balanced(&mut self, game: &Game) -> bool {
+        let analysis = self.judge.search(game, &Limits::default().nodes(SCREENING_NODES));
+        let score = analysis.lines.first().map(|line| line.score);
+        matches!(score, Some(Score::Centipawns(centipawns)) if centipawns.abs() <= MOST_LOPSIDED_CENTIPAWNS)
+    }
+}
+
+fn read_book(path: &Path) -> Result<Vec<Position>, Box<dyn std::error::Error>> {
+    let mut starts = Vec::new();
+    for record in epd::Reader::new(File::open(path)?) {
+        starts.push(record??.position);
+    }
+    if starts.is_empty() { Err("it holds no positions".into()) } else { Ok(starts) }
+}

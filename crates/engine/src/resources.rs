@@ -1,0 +1,146 @@
+//! What the options make the engine hold: a hash table, threads, a net, a book and tablebases.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    path::Path,
+    sync::Arc,
+};
+
+use plumb_board::random::Random;
+use plumb_eval::network::Network;
+use plumb_formats::{polyglot::Book, syzygy::Tablebases};
+use plumb_search::Searcher;
+
+use crate::{Evaluation, OptionError, Options, memory, strength::Handicap};
+
+pub struct Resources {
+    pub searcher: Searcher,
+    network: Arc<Network>,
+    pub book: Option<Book>,
+    pub tablebases: Tablebases,
+    /// Draws book moves.
+    pub random: Random,
+    /// A weakened engine keeps its blind spots for a game.
+    pub game_seed: u64,
+}
+
+impl Resources {
+    /// What the default options need.
+    pub fn new() -> Self {
+        let network = Network::built_in();
+        let mut searcher = Searcher::new(plumb_eval::Evaluation::Network(Arc::clone(&network)));
+        // Without even this much memory, the engine still plays on the smallest table.
+        searcher.resize_hash(Options::default().hash_megabytes as usize).ok();
+        let mut random = Random::new(RandomState::new().hash_one(()));
+        Self {
+            searcher,
+            network,
+            book: None,
+            tablebases: Tablebases::open("").0,
+            game_seed: random.next_u64(),
+            random,
+        }
+    }
+
+    pub fn new_game(&mut self) {
+        self.searcher.clear();
+        self.game_seed = self.random.next_u64();
+    }
+
+    /// Moves from the `old` options to the `new`, wholly or not at all, and returns remarks for the user.
+    /// `reload` names a file option to read again although its value is the same.
+    pub fn update(&mut self, old: &Options, new: &Options, reload: &str) -> Result<Vec<String>, OptionError> {
+        let network = (new.eval_file != old.eval_file || reload == "EvalFile")
+            .then(|| load_network(&new.eval_file))
+            .transpose()?;
+        if new.hash_megabytes != old.hash_megabytes {
+            self.resize_hash(old.hash_megabytes, new.hash_megabytes)?;
+        }
+
+        // Nothing can fail from here on.
+        let mut remarks = Vec::new();
+        if network.is_some() || new.evaluation != old.evaluation {
+            self.network = network.unwrap_or_else(|| Arc::clone(&self.network));
+            self.searcher.set_evaluation(match new.evaluation {
+                Evaluation::Network => plumb_eval::Evaluation::Network(Arc::clone(&self.network)),
+                Evaluation::Classical => plumb_eval::Evaluation::Classical,
+            });
+        }
+        if new.book_file != old.book_file || reload == "Book File" {
+            remarks.extend(self.open_book(&new.book_file));
+        }
+        if new.syzygy_path != old.syzygy_path || reload == "SyzygyPath" {
+            remarks.extend(self.open_tablebases(&new.syzygy_path));
+        }
+        // Stored scores would outlive the tables, or the rule, that they came from.
+        if new.syzygy_path != old.syzygy_path
+            || new.syzygy_fifty_move_rule != old.syzygy_fifty_move_rule
+            || new.syzygy_probe_limit != old.syzygy_probe_limit
+        {
+            self.searcher.clear();
+        }
+        // One level must not profit from what another saw, or suffer from what it missed.
+        if Handicap::of(new, 0) != Handicap::of(old, 0) {
+            self.searcher.clear();
+        }
+        if full_depth_share(new) != full_depth_share(old) {
+            remarks.extend(full_depth_warning(new));
+        }
+        Ok(remarks)
+    }
+
+    fn open_book(&mut self, path: &str) -> Option<String> {
+        self.book = None;
+        let opened = (!path.is_empty()).then(|| Book::open(Path::new(path)))?;
+        opened
+            .map(|book| self.book = Some(book))
+            .err()
+            .map(|cause| format!("{cause}; playing without a book"))
+    }
+
+    fn open_tablebases(&mut self, paths: &str) -> Vec<String> {
+        let (tables, mut remarks) = Tablebases::open(paths);
+        if !paths.is_empty() {
+            let (wdl, dtz, pieces) = (tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces());
+            remarks.push(format!("found {wdl} WDL and {dtz} DTZ tables, of up to {pieces} pieces"));
+        }
+        self.tablebases = tables;
+        remarks
+    }
+
+    fn resize_hash(&mut self, old: u32, new: u32) -> Result<(), OptionError> {
+        let fits =
+            new <= old || memory::available_megabytes().is_none_or(|free| u64::from(new - old) <= free);
+        if fits && self.searcher.resize_hash(new as usize).is_ok() {
+            return Ok(());
+        }
+        Err(OptionError(format!(
+            "there is not enough memory for a Hash of {new} MB; keeping the table of {old} MB"
+        )))
+    }
+}
+
+fn load_network(path: &str) -> Result<Arc<Network>, OptionError> {
+    if path.is_empty() {
+        return Ok(Network::built_in());
+    }
+    let network = Network::load(Path::new(path));
+    network
+        .map(Arc::new)
+        .map_err(|cause| OptionError(format!("EvalFile {path}: {cause}; keeping the current net")))
+}
+
+/// How many threads are full-depth and how many there are in all, if any is.
+fn full_depth_share(options: &Options) -> Option<(u32, u32)> {
+    (options.full_depth_threads > 0)
+        .then(|| (options.full_depth_threads.min(options.threads), options.threads))
+}
+
+fn full_depth_warning(options: &Options) -> Option<String> {
+    full_depth_share(options).map(|(full_depth, all)| match full_depth == all {
+        true => "every thread is full-depth: nothing is skipped, but this plays far weaker".to_owned(),
+        false => format!(
+            "{full_depth} of {all} threads are full-depth; with all of them so, the engine plays far weaker"
+        ),
+    })
+}

@@ -1,0 +1,55 @@
+//! The Universal Chess Interface, as a thin adapter over [`crate::Engine`].
+
+mod command;
+mod go;
+mod output;
+mod render;
+mod session;
+mod tunables;
+
+use std::io::{self, BufRead, Read, Write};
+
+use command::Command;
+use session::Session;
+
+/// Room for the longest possible game many times over.
+const MAX_LINE_BYTES: u64 = 4 << 20;
+
+/// Answers the commands in `input` until `quit` or its end, either of which stops a running search.
+pub fn run(mut input: impl BufRead, output: impl Write + Send + 'static) -> io::Result<()> {
+    let (mut session, mut line) = (Session::new(output), Vec::new());
+    while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+        if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            session.refuse_long_line();
+        } else if session.handle(&String::from_utf8_lossy(&line)).is_break() {
+            break;
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+/// Runs commands from the command line, letting each search finish before the next command.
+#[doc(hidden)]
+pub fn run_script<'a>(commands: impl IntoIterator<Item = &'a str>, output: impl Write + Send + 'static) {
+    let mut session = Session::new(output);
+    for command in commands {
+        if session.handle(command).is_break() {
+            break;
+        }
+        session.wait();
+    }
+}
+
+/// Whether a line starts with a command's name. It is parsed but not run, which also suits a fuzzer.
+#[doc(hidden)]
+pub fn is_command(line: &str) -> bool {
+    match Command::parse(line, plumb_board::Variant::Standard) {
+        Ok(Command::Go(words)) => {
+            drop(go::parse(words, &plumb_board::Position::default()));
+            true
+        }
+        parsed => !matches!(parsed, Ok(Command::Unknown(_) | Command::Nothing)),
+    }
+}

@@ -1,0 +1,53 @@
+//! The search's parameters as UCI options, in builds with the `tune` feature.
+
+#[cfg(feature = "tune")]
+pub use offered::*;
+#[cfg(not(feature = "tune"))]
+pub use withheld::*;
+
+#[cfg(feature = "tune")]
+mod offered {
+    use plumb_search::params::{TUNABLES, Tunable};
+
+    /// OpenBench's customary learning rate at the end of a run.
+    const FINAL_RATE: f64 = 0.002;
+
+    pub fn options() -> impl Iterator<Item = String> {
+        TUNABLES.iter().map(|Tunable { name, default, min, max, .. }| {
+            format!("option name {name} type spin default {default} min {min} max {max}")
+        })
+    }
+
+    /// The input for an SPSA run. The last step is a twentieth of the range, but must still round to 1.
+    pub fn listing() -> Result<String, String> {
+        let line = |Tunable { name, default, min, max, .. }: &Tunable| {
+            let final_step = (f64::from(max - min) / 20.0).max(0.5);
+            format!("{name}, int, {default}, {min}, {max}, {final_step}, {FINAL_RATE}")
+        };
+        Ok(TUNABLES.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// None if `name` is not a parameter.
+    pub fn set(name: &str, value: &str) -> Option<Result<(), String>> {
+        let tunable @ Tunable { min, max, .. } =
+            TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
+        let number = value.parse().ok().filter(|number| (min..=max).contains(&number));
+        let refusal = || format!("{name} must be a whole number from {min} to {max}, not '{value}'");
+        Some(number.map(|number| tunable.set(number)).ok_or_else(refusal))
+    }
+}
+
+#[cfg(not(feature = "tune"))]
+mod withheld {
+    pub fn options() -> impl Iterator<Item = String> {
+        std::iter::empty()
+    }
+
+    pub fn listing() -> Result<String, String> {
+        Err("this build has no tunables; build with --features tune".to_owned())
+    }
+
+    pub fn set(_name: &str, _value: &str) -> Option<Result<(), String>> {
+        None
+    }
+}
