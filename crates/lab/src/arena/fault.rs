@@ -16,7 +16,9 @@ impl fmt::Display for Fault {
             Self::Crash => write!(out, "crashed"),
             Self::Hang => write!(out, "stopped answering"),
             Self::IllegalMove(text) => write!(out, "played the illegal move '{text:.20}'"),
-            Self::LostClock { late_by } => write!(out, "lost on time by {} ms", late_by.as_millis()),
+            Self::LostClock { late_by } => {
+                write!(out, "lost on time, at least {} ms late", late_by.as_millis())
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io::Write,
     path::{Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 
 use anyhow::{Context, Result};
@@ -17,6 +18,8 @@ use super::{
     protocol::Opinion,
     runner::Pairing,
 };
+
+const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 
 /// Each pair is appended in one write as it ends, so a kill loses only the games in progress.
 pub struct PgnFile {
@@ -43,9 +46,10 @@ impl PgnFile {
     fn describe(&self, played: &PlayedGame, round: &str, names: &[String; 2]) -> pgn::Game {
         let mut game = pgn::Game::new(played.game.start().clone(), self.variant);
         let [white, black] = Color::ALL.map(|side| names[played.engine(side)].as_str());
+        let today = date(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / SECONDS_A_DAY);
         game.set_tag("Event", format!("plumb-lab match, {}", self.limits));
         for (name, value) in
-            [("Site", "?"), ("Date", "????.??.??"), ("Round", round), ("White", white), ("Black", black)]
+            [("Site", "?"), ("Date", &today), ("Round", round), ("White", white), ("Black", black)]
         {
             game.set_tag(name, value);
         }
@@ -81,5 +85,28 @@ fn termination(finish: &Finish) -> &'static str {
         Finish::Forfeit { fault: Fault::LostClock { .. }, .. } => "time forfeit",
         Finish::Forfeit { fault: Fault::IllegalMove(_), .. } => "rules infraction",
         Finish::Forfeit { fault: Fault::Crash | Fault::Hang, .. } => "abandoned",
+    }
+}
+
+/// The day that is so many days after 1 January 1970, as PGN writes it.
+fn date(mut days: u64) -> String {
+    let (mut year, mut month) = (1970, 0);
+    loop {
+        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
+        if days < length {
+            return format!("{year}.{:02}.{:02}", month + 1, days + 1);
+        }
+        days -= length;
+        (year, month) = (year + (month + 1) / 12, (month + 1) % 12);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn dates_follow_the_calendar() {
+        let dates = [0, 11_016, 20_453, 47_541].map(super::date);
+        assert_eq!(dates, ["1970.01.01", "2000.02.29", "2025.12.31", "2100.03.01"]);
     }
 }

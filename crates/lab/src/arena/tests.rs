@@ -1,6 +1,6 @@
 //! Whole matches between mock engines.
 
-use std::fs;
+use std::{fs, thread};
 
 use plumb_board::{Variant, random::Random};
 
@@ -25,17 +25,21 @@ fn refusal(first: &str, more: &[&str]) -> String {
 #[test]
 fn each_fault_loses_the_game_and_is_charged_to_its_engine() {
     let none = FaultCounts::default();
-    for (fault, limits, expected) in [
-        ("crash", &["--nodes=1"][..], FaultCounts { crashes: 2, ..none }),
-        ("illegal", &["--nodes=1"], FaultCounts { illegal_moves: 2, ..none }),
-        ("late", &["--tc=0.001", "--time-margin=0.7"], FaultCounts { lost_clocks: 2, ..none }),
-        ("hang", &["--nodes=1", "--timeout=1"], FaultCounts { hangs: 2, ..none }),
-    ] {
+    let check = |fault: &str, limits: &[&str], expected| {
         let standings = try_match("", &format!("Fault={fault}"), &[limits, &["--pairs=1"]].concat()).unwrap();
         assert_eq!(standings.faults, [none, expected], "{fault}");
         assert_eq!(standings.games, [0, 0, 2], "{fault}");
         assert!(standings.summary().ends_with("faults 0 first, 2 second"));
-    }
+    };
+    // The waits are long enough for a busy machine, so they run side by side.
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            check("late", &["--tc=0.001", "--time-margin=2"], FaultCounts { lost_clocks: 2, ..none })
+        });
+        scope.spawn(|| check("hang", &["--nodes=1", "--timeout=2"], FaultCounts { hangs: 2, ..none }));
+        check("crash", &["--nodes=1"], FaultCounts { crashes: 2, ..none });
+        check("illegal", &["--nodes=1"], FaultCounts { illegal_moves: 2, ..none });
+    });
 }
 
 #[test]
