@@ -22,21 +22,22 @@ macro_rules! indexed_enum {
 
             /// The value at this place in [`Self::ALL`].
             #[inline(always)]
-            #[allow(non_upper_case_globals)]
+            #[allow(unsafe_code)]
             pub const fn from_index(index: usize) -> Option<Self> {
-                // The compiler reduces this match to a range check, where a table would cost a load.
-                $(const $variant: usize = $name::$variant as usize;)+
-                match index {
-                    $($variant => Some(Self::$variant),)+
-                    _ => None,
+                if index >= $count {
+                    return None;
                 }
+                // SAFETY: the variants are the bytes from 0, and `ALL` shows that there are `$count` of
+                // them. A match or a table would be safe, but costs jumps or loads in the hottest code.
+                Some(unsafe { std::mem::transmute::<u8, Self>(index as u8) })
             }
 
+            /// For an index that is in range, or whose low bits alone matter when the count is a power of two.
             #[inline(always)]
             pub(crate) const fn wrapping(index: usize) -> Self {
-                match Self::from_index(index % $count) {
+                match Self::from_index(index % usize::next_power_of_two($count)) {
                     Some(value) => value,
-                    None => unreachable!(),
+                    None => Self::ALL[0],
                 }
             }
         }

@@ -45,6 +45,12 @@ impl Move {
         self.0.get() >> 12
     }
 
+    /// Whether the move only takes one piece to a square, whatever stands there.
+    #[inline(always)]
+    pub(crate) const fn is_plain(self) -> bool {
+        self.flags() & !CAPTURE == QUIET
+    }
+
     /// The square that the piece leaves.
     #[inline(always)]
     pub const fn from(self) -> Square {

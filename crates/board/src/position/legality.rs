@@ -48,9 +48,13 @@ impl Position {
         let leapers = (attacks::pawn(self.turn, square) & self.by_role[Role::Pawn])
             | (attacks::knight(square) & self.by_role[Role::Knight])
             | (attacks::king(square) & self.by_role[Role::King]);
-        let sliders = (attacks::bishop(square, occupied) & self.diagonal_sliders())
-            | (attacks::rook(square, occupied) & self.straight_sliders());
-        ((leapers | sliders) & them).any()
+        let (diagonal, straight) = (self.diagonal_sliders() & them, self.straight_sliders() & them);
+        // Most squares have no slider lined up with them, which spares the look-up.
+        (leapers & them).any()
+            || (attacks::diagonals(square) & diagonal).any()
+                && (attacks::bishop(square, occupied) & diagonal).any()
+            || (attacks::straights(square) & straight).any()
+                && (attacks::rook(square, occupied) & straight).any()
     }
 
     /// Where a piece other than the king may land: anywhere, unless it must take or block a checker.

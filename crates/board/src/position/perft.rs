@@ -26,7 +26,8 @@ impl Position {
                 self.for_each_move(MoveSet::All, |mv| pending.push(mv));
                 let mut lines = 0;
                 for index in start..pending.len() {
-                    let next = self.play(pending[index]);
+                    let mut next = self.clone();
+                    next.advance(pending[index]);
                     lines += match depth {
                         2 => next.legal_move_count() as u64,
                         _ => next.count_lines(depth - 1, pending),

@@ -23,7 +23,7 @@ impl Position {
     #[inline(always)]
     pub fn play(&self, mv: Move) -> Self {
         let mut next = self.clone();
-        next.apply(mv, self.changes(mv));
+        next.advance(mv);
         next
     }
 
@@ -69,16 +69,20 @@ impl Position {
         self.key ^ zobrist::BLACK_TO_MOVE ^ number(from, from) ^ number(from, to) ^ number(to, to)
     }
 
+    /// [`Self::play`] in place. Hot loops clone and advance, which spares them a second copy.
+    #[doc(hidden)]
     #[inline(always)]
-    fn apply(&mut self, mv: Move, changes: PieceChanges) {
-        let (piece, from) = changes.lifted;
-        self.lift(piece, from);
-        if let Some((other, square)) = changes.also_lifted {
-            self.lift(other, square);
-        }
-        self.put(changes.placed.0, changes.placed.1);
-        if let Some((rook, square)) = changes.also_placed {
-            self.put(rook, square);
+    pub fn advance(&mut self, mv: Move) {
+        let from = mv.from();
+        let Some(piece) = self.board[from] else { return };
+        if mv.is_plain() {
+            if let Some(victim) = self.board[mv.to()] {
+                self.toggle(victim, mv.to());
+            }
+            self.lift(piece, from);
+            self.put(piece, mv.to());
+        } else {
+            self.apply(self.changes(mv));
         }
         self.revoke_castling(mv, piece);
         self.end_turn();
@@ -89,6 +93,15 @@ impl Position {
         }
         if is_pawn && from.index() ^ mv.to().index() == 16 {
             self.offer_en_passant(Square::wrapping((from.index() + mv.to().index()) / 2));
+        }
+    }
+
+    fn apply(&mut self, changes: PieceChanges) {
+        for (piece, square) in [Some(changes.lifted), changes.also_lifted].into_iter().flatten() {
+            self.lift(piece, square);
+        }
+        for (piece, square) in [Some(changes.placed), changes.also_placed].into_iter().flatten() {
+            self.put(piece, square);
         }
     }
 
@@ -117,6 +130,9 @@ impl Position {
 
     #[inline(always)]
     fn revoke_castling(&mut self, mv: Move, piece: Piece) {
+        if self.castling_rooks.is_empty() {
+            return;
+        }
         let mut disturbed = Bitboard::square(mv.from()) | mv.to();
         if piece.role() == Role::King {
             disturbed |= Bitboard::rank(Rank::First.seen_by(self.turn));

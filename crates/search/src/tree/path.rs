@@ -59,7 +59,8 @@ impl Worker<'_> {
         self.table.prefetch(position.likely_key_after(mv));
         self.count_node()?;
         self.memory.evaluator.push(position, mv);
-        let next = position.play(mv);
+        let mut next = position.clone();
+        next.advance(mv);
         let reversible_plies = next.halfmove_clock().min(self.frame().reversible_plies + 1);
         self.step_down(position, Gesture::of(position, mv), reversible_plies);
         let score = search(self, &next)?;
