@@ -20,9 +20,6 @@ use samples::{Sample, Samples};
 const BATCH: usize = 16_384;
 /// The largest step of a weight, in evaluation units; it falls to 0 over the run.
 const FIRST_STEP: f32 = 2.0;
-/// How strongly a weight is held to its start, in squared error per squared unit. Features that games
-/// seldom show would otherwise be fitted to noise.
-const ANCHOR: f32 = 1.5e-9;
 
 /// A middlegame and an endgame value for each slot of the table.
 type Weights = Vec<[f32; 2]>;
@@ -41,6 +38,10 @@ pub struct Args {
     /// Use about this many positions at most, spread over all games
     #[arg(long, default_value_t = 8_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     positions: u64,
+    /// How strongly a weight is held to its start: moving it 100 units costs as much as this many wholly
+    /// mispredicted games. Features that few games show would otherwise be fitted to noise
+    #[arg(long, default_value_t = 1)]
+    anchor: u16,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -48,8 +49,9 @@ pub fn run(args: Args) -> Result<()> {
         atomic::AtomicFile::create(&args.output).with_context(|| args.output.display().to_string())?;
     let mut samples = Samples::read(&args.data, args.positions)?;
     ensure!(!samples.training.is_empty() && !samples.validation.is_empty(), "too few games to tune on");
-    let start = shipped_weights();
-    let tuned = fit(&mut samples, &start, args.epochs);
+    let (start, anchor) =
+        (shipped_weights(), f32::from(args.anchor) / (100.0 * 100.0 * samples.games as f32));
+    let tuned = fit(&mut samples, &start, args.epochs, anchor);
 
     output
         .write_all(table::source(&tuned).as_bytes())
@@ -68,7 +70,7 @@ fn shipped_weights() -> Weights {
 }
 
 /// Adam: each weight steps along its average gradient, scaled by how noisy that gradient has been.
-fn fit(samples: &mut Samples, start: &Weights, epochs: u32) -> Weights {
+fn fit(samples: &mut Samples, start: &Weights, epochs: u32, anchor: f32) -> Weights {
     let mut weights = start.clone();
     let mut moments = vec![(0.0f32, 0.0f32); 2 * start.len()];
     let steps = u64::from(epochs) * samples.training.len().div_ceil(BATCH) as u64;
@@ -84,7 +86,7 @@ fn fit(samples: &mut Samples, start: &Weights, epochs: u32) -> Weights {
                 weights.as_flattened_mut().iter_mut().zip(&mut moments).enumerate()
             {
                 let slope =
-                    slopes.as_flattened()[index] + 2.0 * ANCHOR * (*weight - start.as_flattened()[index]);
+                    slopes.as_flattened()[index] + 2.0 * anchor * (*weight - start.as_flattened()[index]);
                 (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.99 * *square + 0.01 * slope * slope);
                 *weight -= rate * (*mean / mean_bias) / ((*square / square_bias).sqrt() + 1e-12);
             }
@@ -166,7 +168,7 @@ mod tests {
     fn tuning_repairs_a_wrong_weight() {
         let (mut samples, mut wrong) = (ideal_samples(), shipped_weights());
         wrong[Term::Material.slots().start + 1][0] -= 200.0;
-        let tuned = fit(&mut samples, &wrong, 100);
+        let tuned = fit(&mut samples, &wrong, 100, 0.0);
         assert!(mean_error(&samples, &tuned) < mean_error(&samples, &wrong) / 4.0);
     }
 

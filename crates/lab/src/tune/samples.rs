@@ -26,6 +26,7 @@ pub struct Sample {
 pub struct Samples {
     pub training: Vec<Sample>,
     pub validation: Vec<Sample>,
+    pub games: usize,
     /// For all samples in a row: a weight's slot, and White's count of it less Black's.
     counts: Vec<(u16, i16)>,
 }
@@ -38,7 +39,7 @@ impl Samples {
             Ok(())
         })?;
         let share = most as f64 / records.iter().map(|record| record.plies.len() as f64).sum::<f64>();
-        let (mut samples, mut random) = (Self::default(), Random::new(1));
+        let (mut samples, mut random) = (Self { games: records.len(), ..Self::default() }, Random::new(1));
         for (number, record) in (1..).zip(records) {
             for (position, _) in record.quiet_positions() {
                 if lone_king::bonus(&position) == 0 && random.fraction() < share {
