@@ -1,9 +1,13 @@
-//! AdamW with factorised weights.
+//! AdamW with factorised and smoothed weights, both of which make scarce data go further.
 //!
 //! A knight on a1 is rare, but it is still a knight. So each weight is treated as the sum of its own
 //! part and a part shared by its family, which learns from all of the family's data. Steps add up,
 //! so the shared part need not be stored: its step is applied to every member.
+//!
+//! A knight on d4 is also much like one on d5. So each step draws neighbouring rows together, and
+//! only differences that the data keeps asking for survive.
 
+use plumb_board::File;
 use rayon::prelude::*;
 
 use super::{
@@ -18,6 +22,16 @@ const EPSILON: f32 = 1e-8;
 /// Added to every gradient. A dead neuron's moments would otherwise fade into subnormal numbers,
 /// which some CPUs compute a hundred times slower.
 const GRADIENT_FLOOR: f32 = 1e-15;
+/// Rows have up to four neighbours, so a stronger pull would overshoot.
+const STRONGEST_PULL: f32 = 0.2;
+
+/// How far one step goes. The other two are multiplied by the learning rate.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub learning_rate: f32,
+    pub weight_decay: f32,
+    pub smoothing: f32,
+}
 
 pub struct Optimiser {
     pub steps: u32,
@@ -43,6 +57,8 @@ struct Rates {
     step_size: f32,
     /// The share of each weight that decay leaves.
     kept: f32,
+    /// The share of their difference by which neighbours approach each other.
+    pull: f32,
 }
 
 impl Optimiser {
@@ -54,14 +70,15 @@ impl Optimiser {
     }
 
     /// Moves the weights against the gradients that the workers found on `samples` samples.
-    pub fn step(&mut self, model: &mut Model, workers: &mut [Worker], samples: usize, rate: f32, decay: f32) {
+    pub fn step(&mut self, model: &mut Model, workers: &mut [Worker], samples: usize, pace: Pace) {
         self.steps = self.steps.saturating_add(1);
         // The moments start at zero, which makes them too small at first.
         let warmth = |decay: f32| 1.0 - decay.powf(self.steps as f32);
         let rates = Rates {
             gradient_scale: (samples as f32).recip(),
-            step_size: -rate * warmth(SQUARE_DECAY).sqrt() / warmth(MEAN_DECAY),
-            kept: 1.0 - rate * decay,
+            step_size: -pace.learning_rate * warmth(SQUARE_DECAY).sqrt() / warmth(MEAN_DECAY),
+            kept: 1.0 - pace.learning_rate * pace.weight_decay,
+            pull: (pace.learning_rate * pace.smoothing).min(STRONGEST_PULL),
         };
         let gradients: Vec<_> = workers.iter_mut().map(|worker| worker.gradient.families()).collect();
         self.families.par_iter_mut().zip(model.families()).enumerate().for_each(
@@ -86,6 +103,7 @@ impl Family {
     #[inline(always)]
     fn step(&mut self, weights: &mut [Lanes], gradients: &[&[Lanes]], rates: Rates) {
         let row = self.shared.len();
+        smooth(weights, row, rates.pull);
         let mut shared = vec![Lanes::ZERO; row];
         for (index, weight) in weights.iter_mut().enumerate() {
             let mut gradient = Lanes::ZERO;
@@ -103,6 +121,27 @@ impl Family {
                 *weight = (*weight + step).map(|weight| weight.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT));
             }
         }
+    }
+}
+
+/// Draws each row towards its neighbours. Rows lie eight to a rank, so a piece's squares form a board
+/// and the buckets form a line.
+#[inline(always)]
+pub fn smooth(weights: &mut [Lanes], row: usize, pull: f32) {
+    let rank = File::ALL.len() * row;
+    for rank in weights.chunks_mut(rank) {
+        draw_together(rank, row, pull);
+    }
+    draw_together(weights, rank, pull);
+}
+
+#[inline(always)]
+fn draw_together(weights: &mut [Lanes], distance: usize, pull: f32) {
+    for far in distance..weights.len() {
+        let near = far - distance;
+        let shift = weights[far].zip(weights[near], |far, near| (far - near) * pull);
+        weights[near] += shift;
+        weights[far] += shift * -1.0;
     }
 }
 

@@ -21,16 +21,19 @@ pub struct Settings {
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..=1 << 24))]
     pub batch: u32,
     /// The size of the first steps; it falls to zero by the last
-    #[arg(long, value_name = "RATE", default_value_t = 0.002, value_parser = fraction)]
+    #[arg(long, value_name = "RATE", default_value_t = 0.005, value_parser = number_up_to::<1>)]
     pub learning_rate: f32,
-    /// How hard weights are pulled towards zero; more suits less data
-    #[arg(long, value_name = "RATE", default_value_t = 0.05, value_parser = fraction)]
+    /// How hard weights are pulled towards zero
+    #[arg(long, value_name = "RATE", default_value_t = 0.02, value_parser = number_up_to::<1>)]
     pub weight_decay: f32,
+    /// How hard neighbouring squares are pulled together, as a multiple of what suits the amount of data
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = number_up_to::<100>)]
+    pub smoothing: f32,
     /// The share of the target that is the game's result; the rest is the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.2, value_parser = number_up_to::<1>)]
     pub result_weight: f32,
     /// The share of games held out to measure the loss
-    #[arg(long, value_name = "SHARE", default_value_t = 0.02, value_parser = fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.02, value_parser = number_up_to::<1>)]
     pub validation: f32,
     /// Use only the first N quiet positions
     #[arg(long, value_name = "N")]
@@ -40,8 +43,9 @@ pub struct Settings {
     pub seed: u64,
 }
 
-fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("it must be a number from 0 to 1")
+fn number_up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("it must be a number from 0 to {MOST}"))
 }
 
 impl Settings {

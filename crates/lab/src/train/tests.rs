@@ -1,5 +1,5 @@
 use clap::Parser;
-use plumb_board::Position;
+use plumb_board::{Position, Square};
 use plumb_eval::SCORE_PER_LOGIT;
 use tempfile::TempDir;
 
@@ -118,12 +118,22 @@ fn training_learns_material_and_the_quantised_net_agrees_with_the_float_one() {
 
 #[test]
 fn wild_steps_leave_weights_that_the_engine_can_hold() {
-    let (mut trainer, dataset) =
-        Bench::new(20).prepare("a.net", "--width 32 --batch 1 --learning-rate 1 --weight-decay 0");
+    let (mut trainer, dataset) = Bench::new(20)
+        .prepare("a.net", "--width 32 --batch 1 --learning-rate 1 --weight-decay 0 --smoothing 0");
     trainer.run_epoch(&dataset, |_| {});
     let largest = trainer.model.vectors().flat_map(|vector| vector.0).map(f32::abs).fold(0.0, f32::max);
     assert_eq!(largest, WEIGHT_LIMIT);
     assert!(trainer.model.quantise().is_ok());
+}
+
+#[test]
+fn smoothing_spreads_a_weight_over_the_board_and_not_round_its_edge() {
+    let mut weights = vec![lanes::Lanes::ZERO; 2 * Square::ALL.len()];
+    weights[2 * Square::H4.index()].0[0] = 1.0;
+    optimiser::smooth(&mut weights, 2, 0.01);
+    let percent = |square: Square| (100.0 * weights[2 * square.index()].0[0]).round();
+    let squares = [Square::H4, Square::G4, Square::H3, Square::H5, Square::A5];
+    assert_eq!(squares.map(percent), [97.0, 1.0, 1.0, 1.0, 0.0]);
 }
 
 #[test]
@@ -200,7 +210,7 @@ fn mistakes_are_named_before_any_training() {
 fn version_1_checkpoints_are_read_and_damaged_ones_refused() {
     let header = concat!(
         r#"{"settings":{"width":32,"buckets":1,"epochs":2,"batch":64,"learning-rate":0.5,"weight-decay":0.0,"#,
-        r#""result-weight":0.25,"validation":0.0,"positions":null,"seed":1},"steps":7,"#,
+        r#""smoothing":1.0,"result-weight":0.25,"validation":0.0,"positions":null,"seed":1},"steps":7,"#,
         r#""history":[{"training":0.125,"validation":null}]}"#,
     );
     let (weights, shared) = (768 + 1 + 3, 12 + 1 + 3);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     gradient::{Worker, mean_loss},
     model::Model,
-    optimiser::Optimiser,
+    optimiser::{Optimiser, Pace},
     samples::{Dataset, RUN},
     settings::Settings,
 };
@@ -36,8 +36,20 @@ impl Trainer {
         self.history.len() >= self.settings.epochs as usize
     }
 
+    /// Smoothing stands for a fixed prior belief, which counts for less as the evidence grows. Adam
+    /// divides the gradient by its noise, which falls with the root of the batch, so that scales it too.
+    fn full_pace(&self, positions: usize) -> Pace {
+        const PRIOR_STRENGTH: f32 = 25_000.0;
+        /// Beyond this, a tiny data set could teach nothing but material.
+        const MOST_SMOOTHING: f32 = 10.0;
+        let Settings { learning_rate, weight_decay, smoothing, batch, .. } = self.settings;
+        let suited = (PRIOR_STRENGTH * (batch as f32).sqrt() / positions as f32).min(MOST_SMOOTHING);
+        Pace { learning_rate, weight_decay, smoothing: smoothing * suited }
+    }
+
     /// Trains on every sample once, and tells `progress` the size of each batch.
     pub fn run_epoch(&mut self, dataset: &Dataset, progress: impl Fn(usize)) -> Losses {
+        let full_pace = self.full_pace(dataset.training.len());
         let (model, epoch) = (&mut self.model, self.history.len());
         let seed = Random::new(self.settings.seed).next_u64().wrapping_add(epoch as u64);
         let runs = dataset.shuffled_runs(Random::new(seed));
@@ -54,8 +66,8 @@ impl Trainer {
 
             let samples = batch.iter().map(|run| run.len()).sum();
             let done = (epoch as f32 + index as f32 / batch_count as f32) / self.settings.epochs as f32;
-            let rate = self.settings.learning_rate * schedule(done);
-            self.optimiser.step(model, workers, samples, rate, self.settings.weight_decay);
+            let pace = Pace { learning_rate: full_pace.learning_rate * schedule(done), ..full_pace };
+            self.optimiser.step(model, workers, samples, pace);
             progress(samples);
         }
         let training = loss / dataset.training.len() as f64;
