@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, Read, Write},
     path::Path,
     process::ExitCode,
 };
@@ -30,6 +30,11 @@ pub fn name(path: &Path) -> String {
 /// The context of an error in reading an input.
 pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", name(path))
+}
+
+/// Says something about an input on standard error, if that is open.
+pub fn warn(path: &Path, message: &str) {
+    _ = writeln!(io::stderr(), "{}: {message}", name(path));
 }
 
 /// Success, or 3 if part of the input was skipped: 1 is a failure, and 2 a wrong command line.

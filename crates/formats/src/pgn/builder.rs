@@ -87,7 +87,10 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Game, Fault> {
+    pub fn finish(mut self, first_line: u64) -> Result<Game, Fault> {
+        if self.game.tags.is_empty() && self.game.size() == 0 {
+            return Err(Fault::new(first_line, "the text holds no game"));
+        }
         self.set_up()?;
         if !self.outer.is_empty() {
             return Err(Fault::new(self.line.opened_at, "a variation is not closed with )"));

@@ -52,16 +52,13 @@ impl<R: Read> Reader<R> {
         self.games += 1;
         let is_in_a_game = self.games > 1 || syntax::starts_with_a_move(after_comments(ahead));
         let text_before = if is_in_a_game { String::new() } else { self.read_gap() };
-        if self.lexer.peek().is_none() {
-            draft.fault = Some(Fault::new(first_line, "the text holds no game"));
-        }
         self.read_tokens(&mut draft);
         let text_after = self.read_gap();
 
         let game = match draft.fault {
             Some(fault) => Err(fault),
             None if self.lexer.has_overflowed() => Err(too_large(first_line)),
-            None => draft.builder.finish(),
+            None => draft.builder.finish(first_line),
         };
         let (number, text) = (self.games, self.lexer.take_record());
         Some(match game {

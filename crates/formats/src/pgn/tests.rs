@@ -66,6 +66,7 @@ fn games_are_told_apart_without_results_or_tags() {
     );
     assert_eq!(rewrite("\u{FEFF} \r\n"), [""; 0]);
     assert_eq!(rewrite("\nDear Sir,"), ["game 1, line 2: the text holds no game"]);
+    assert_eq!(rewrite("* 1. e4 *"), ["game 1, line 1: the text holds no game", "1. e4 *"]);
 }
 
 #[test]

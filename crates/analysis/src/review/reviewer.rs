@@ -1,0 +1,117 @@
+//! Sharing the positions of games among engines, and gathering what they find.
+
+use std::{
+    io, mem,
+    ops::{ControlFlow, Range},
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use plumb_engine::{Engine, Limits};
+use plumb_formats::pgn::{BadGame, Game};
+
+use super::{
+    Review,
+    examine::{Finding, MainLine},
+    pool,
+};
+
+/// A game is cut into stretches of this many positions, each searched from an empty hash table. So one
+/// game keeps several engines busy, and what they find does not depend on how many there are.
+const STRETCH: usize = 8;
+
+/// Engines that review games together, each on its own thread.
+pub struct Reviewer {
+    engines: Vec<Engine>,
+    limits: Limits,
+}
+
+/// News from the review of many games. It comes in the games' order.
+pub enum Event {
+    /// So many more positions have been searched. A game has one more than it has plies.
+    Searched(usize),
+    Reviewed {
+        number: u64,
+        game: Box<Game>,
+        review: Review,
+    },
+    Skipped(BadGame),
+    /// The games could be read no further.
+    Failed(io::Error),
+}
+
+/// What passes through the pool: a stretch on its way to an engine or back, or something that only has
+/// to keep its place in the order.
+enum Item<Stretch> {
+    Stretch(Stretch),
+    EndOfGame { number: u64, game: Box<Game>, line: Arc<MainLine> },
+    Other(Event),
+}
+
+type Task = Item<(Arc<MainLine>, Range<usize>)>;
+
+impl Reviewer {
+    /// `limits` apply to each position. There must be at least one engine.
+    pub fn new(engines: Vec<Engine>, limits: Limits) -> Self {
+        assert!(!engines.is_empty(), "a review needs an engine");
+        Self { engines, limits }
+    }
+
+    /// Reviews one game. `progress` hears how many positions of how many are done, and may cancel.
+    pub fn review(
+        &mut self,
+        game: &Game,
+        mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> Option<Review> {
+        let (mut done, total) = (0, game.main_line().count() + 1);
+        let flow = self.review_all([(1, Ok(Ok(game.clone())))].into_iter(), |event| match event {
+            Event::Searched(more) => {
+                done += more;
+                progress(done, total).map_break(|()| None)
+            }
+            Event::Reviewed { review, .. } => ControlFlow::Break(Some(review)),
+            Event::Skipped(_) | Event::Failed(_) => ControlFlow::Break(None),
+        });
+        flow.break_value().flatten()
+    }
+
+    /// Reviews numbered games until they end or `listen` breaks. Only a few are held at a time.
+    pub fn review_all<Reason>(
+        &mut self,
+        games: impl Iterator<Item = (u64, io::Result<Result<Game, BadGame>>)>,
+        mut listen: impl FnMut(Event) -> ControlFlow<Reason>,
+    ) -> ControlFlow<Reason> {
+        let tasks = games.flat_map(|(number, game)| match game {
+            Ok(Ok(game)) => divide(number, game),
+            Ok(Err(bad)) => vec![Item::Other(Event::Skipped(bad))],
+            Err(error) => vec![Item::Other(Event::Failed(error))],
+        });
+        let limits = &self.limits;
+        let work = |engine: &mut Engine, task: Task, is_abandoned: &AtomicBool| match task {
+            Item::Stretch((line, range)) => Item::Stretch(line.examine(range, engine, limits, is_abandoned)),
+            Item::EndOfGame { number, game, line } => Item::EndOfGame { number, game, line },
+            Item::Other(event) => Item::Other(event),
+        };
+        let mut findings: Vec<Finding> = Vec::new();
+        pool::run_in_order(&mut self.engines, tasks, work, |item| match item {
+            Item::Stretch(found) => {
+                let count = found.len();
+                findings.extend(found);
+                listen(Event::Searched(count))
+            }
+            Item::EndOfGame { number, game, line } => {
+                listen(Event::Reviewed { number, game, review: line.judge(mem::take(&mut findings)) })
+            }
+            Item::Other(event) => listen(event),
+        })
+    }
+}
+
+/// A game's stretches, from its end back to its start.
+fn divide(number: u64, game: Game) -> Vec<Task> {
+    let line = Arc::new(MainLine::of(&game));
+    let ends = (1..=line.position_count()).rev().step_by(STRETCH);
+    let mut tasks: Vec<Task> =
+        ends.map(|end| Item::Stretch((line.clone(), end.saturating_sub(STRETCH)..end))).collect();
+    tasks.push(Item::EndOfGame { number, game: Box::new(game), line });
+    tasks
+}

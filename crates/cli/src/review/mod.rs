@@ -1,0 +1,177 @@
+//! Judge every move of the games in a PGN file.
+
+mod progress;
+mod summary;
+
+use std::{
+    fs,
+    io::{self, ErrorKind, Write},
+    num::NonZero,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    thread,
+};
+
+use anyhow::{Context, bail, ensure};
+use indicatif::ProgressBar;
+use plumb_analysis::review::{Event, Review, Reviewer, bad_game_json};
+use plumb_engine::Limits;
+use plumb_formats::{
+    atomic::AtomicFile,
+    pgn::{BadGame, Game, Reader},
+    shard::Shard,
+};
+
+use crate::{input, solve::SearchArgs};
+
+const DEFAULT_NODES: u64 = 100_000;
+
+#[derive(clap::Args)]
+#[command(after_help = "Each position gets 100000 nodes unless --nodes or --seconds is given.\n\
+    The exit status is 3 if a game was skipped.")]
+pub struct Args {
+    /// A PGN file, or - for standard input
+    games: PathBuf,
+    /// Write the games with evaluations, glyphs and better lines; - is standard output
+    #[arg(short, long, value_name = "OUT.pgn")]
+    output: Option<PathBuf>,
+    /// Print one line of JSON for each game
+    #[arg(long)]
+    json: bool,
+    /// Positions to search at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Review every Nth game, starting with game I
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let games = (1..).zip(Reader::new(input::open(&args.games)?));
+    let share = games.filter(|(number, game)| args.shard.contains(*number) || game.is_err());
+    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+    let engines = (0..args.threads.map_or_else(cores, usize::from)).map(|_| args.search.engine(1));
+    let limits = args.search.limits_or(Limits::default().nodes(DEFAULT_NODES));
+    let mut reviewer = Reviewer::new(engines.collect::<anyhow::Result<_>>()?, limits);
+
+    let mut output = Output::new(&args)?;
+    let flow = reviewer.review_all(share, |event| match output.take(event) {
+        Ok(()) if output.is_wanted() => ControlFlow::Continue(()),
+        stopped => ControlFlow::Break(stopped),
+    });
+    output.bar.finish_and_clear();
+    flow.break_value().transpose()?;
+    output.finish()
+}
+
+struct Output<'a> {
+    args: &'a Args,
+    file: Option<(AtomicFile, &'a Path)>,
+    replaces_input: bool,
+    is_stdout_open: bool,
+    bar: ProgressBar,
+    reviewed: u64,
+    skipped: u64,
+}
+
+impl<'a> Output<'a> {
+    fn new(args: &'a Args) -> anyhow::Result<Self> {
+        let path = args.output.as_deref().filter(|path| !input::is_standard_stream(path));
+        ensure!(!args.json || path == args.output.as_deref(), "--json and -o - cannot share standard output");
+        let target = path.and_then(|path| fs::canonicalize(path).ok());
+        let replaces_input = target.is_some() && target == fs::canonicalize(&args.games).ok();
+        let takes_all = args.shard.contains(1) && args.shard.contains(2);
+        ensure!(
+            takes_all || !replaces_input,
+            "a shard cannot replace its input: the other games would be lost"
+        );
+        let create = |path| anyhow::Ok((AtomicFile::create(path).with_context(|| cannot_write(path))?, path));
+        let file = path.map(create).transpose()?;
+        let bar = progress::start(&args.games, args.shard);
+        Ok(Self { args, file, replaces_input, is_stdout_open: true, bar, reviewed: 0, skipped: 0 })
+    }
+
+    /// Whether anything would come of going on. A file is finished even if nobody reads the summary.
+    fn is_wanted(&self) -> bool {
+        self.is_stdout_open || self.file.is_some()
+    }
+
+    fn take(&mut self, event: Event) -> anyhow::Result<()> {
+        match event {
+            Event::Searched(positions) => self.bar.inc(positions as u64),
+            Event::Reviewed { number, game, review } => self.reviewed(number, *game, &review)?,
+            Event::Skipped(bad) => self.skipped(&bad)?,
+            Event::Failed(error) => return Err(error).context(input::cannot_read(&self.args.games)),
+        }
+        Ok(())
+    }
+
+    fn reviewed(&mut self, number: u64, mut game: Game, review: &Review) -> anyhow::Result<()> {
+        self.reviewed += 1;
+        if self.args.json {
+            self.print(&format!("{}\n", review.to_json(number, &game)))?;
+        } else if self.args.output.is_none() || self.file.is_some() {
+            self.print(&summary::of(number, &game, review))?;
+        }
+        review.annotate(&mut game);
+        self.save(&game.to_string())
+    }
+
+    fn skipped(&mut self, bad: &BadGame) -> anyhow::Result<()> {
+        self.skipped += 1;
+        self.warn(&format!("skipped {bad}"));
+        if self.args.json {
+            self.print(&format!("{}\n", bad_game_json(bad)))?;
+        }
+        match &bad.text {
+            Some(text) => self.save(&format!("{}\n\n", text.trim()))?,
+            None if self.replaces_input => {
+                bail!("game {} is too large to copy, so the file is left as it was", bad.number)
+            }
+            None if self.args.output.is_some() => {
+                self.warn(&format!("game {} is too large to copy", bad.number))
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn save(&mut self, pgn: &str) -> anyhow::Result<()> {
+        match &mut self.file {
+            Some((file, path)) => file.write_all(pgn.as_bytes()).with_context(|| cannot_write(path)),
+            None if self.args.output.is_some() => self.print(pgn),
+            None => Ok(()),
+        }
+    }
+
+    fn print(&mut self, text: &str) -> anyhow::Result<()> {
+        match self.bar.suspend(|| io::stdout().write_all(text.as_bytes())) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.is_stdout_open = false,
+            printed => printed.context("cannot write to standard output")?,
+        }
+        Ok(())
+    }
+
+    fn warn(&self, message: &str) {
+        self.bar.suspend(|| input::warn(&self.args.games, message));
+    }
+
+    fn finish(self) -> anyhow::Result<ExitCode> {
+        match (self.reviewed, self.skipped) {
+            (0, 0) => self.warn("there are no games to review"),
+            (_, 0) => {}
+            (reviewed, skipped) => self.warn(&format!("{reviewed} reviewed, {skipped} skipped")),
+        }
+        if let Some((file, path)) = self.file {
+            file.commit().with_context(|| cannot_write(path))?;
+        }
+        Ok(input::exit_status(self.skipped))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

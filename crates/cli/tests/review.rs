@@ -1,0 +1,82 @@
+//! `plumb review` and `plumb solve`, run as a user runs them.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Output, Stdio},
+};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const BAD_GAME: &str = "[Event \"2\"]\n\n1. e4 {kept} Nf3 *\n";
+
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let first = "[White \"\u{1B}[2J\"]\n\n1. f3 {mine} e5 2. g4 Qh4# 0-1\n";
+    fs::write(folder.path().join("games.pgn"), format!("{first}\n{BAD_GAME}\n[Event \"3\"]\n\n1. d4 *"))
+        .unwrap();
+    folder
+}
+
+fn plumb(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plumb"));
+    command.current_dir(folder).args(arguments.split(' ')).args(["--nodes", "2000"]);
+    command
+}
+
+fn json_lines(output: &Output) -> Vec<Value> {
+    String::from_utf8_lossy(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn json_comes_in_file_order_and_shards_divide_it() {
+    let folder = folder();
+    let input = fs::File::open(folder.path().join("games.pgn")).unwrap();
+    let whole = plumb(folder.path(), "review - --json --threads 3").stdin(input).output().unwrap();
+    let games = json_lines(&whole);
+    assert_eq!(whole.status.code(), Some(3));
+    assert_eq!(games[0]["moves"][2]["score"], json!({"mate": -1}));
+    assert_eq!(games[1], json!({"game": 2, "error": "line 7: illegal move Nf3"}));
+
+    let odd = plumb(folder.path(), "review games.pgn --json --shard 1/2").output().unwrap();
+    assert_eq!((odd.status.code(), json_lines(&odd)), (Some(0), vec![games[0].clone(), games[2].clone()]));
+}
+
+#[test]
+fn reviewing_in_place_loses_nothing_and_repeats_nothing() {
+    let folder = folder();
+    let saved = || fs::read_to_string(folder.path().join("games.pgn")).unwrap();
+    let output = plumb(folder.path(), "review games.pgn -o games.pgn").output().unwrap();
+    let (summary, once) = (String::from_utf8(output.stdout).unwrap(), saved());
+    assert!(summary.contains("2. g4??") && !summary.contains('\u{1B}'), "{summary}");
+    assert!([BAD_GAME, "{mine}", "g4 $4", "[%eval #-1]"].iter().all(|part| once.contains(part)), "{once}");
+
+    let refused = plumb(folder.path(), "review games.pgn -o games.pgn --shard 1/2").output().unwrap();
+    assert_eq!((refused.status.code(), saved()), (Some(1), once.clone()));
+
+    let (closed, pipe) = std::io::pipe().unwrap();
+    drop(closed);
+    let unread =
+        plumb(folder.path(), "review games.pgn -o again.pgn").stdout(pipe).stderr(Stdio::null()).status();
+    assert_eq!(unread.unwrap().code(), Some(3));
+    assert_eq!(fs::read_to_string(folder.path().join("again.pgn")).unwrap(), once);
+}
+
+#[test]
+fn solve_names_the_lines_that_it_skips() {
+    let folder = folder();
+    let suite =
+        ["bm Ra8#", "am Ra8#", "bm Nf3", "dm 1"].map(|goal| format!("6k1/8/6K1/8/8/8/8/R7 w - - {goal};\n"));
+    fs::write(folder.path().join("suite.epd"), suite.concat()).unwrap();
+    let output = plumb(folder.path(), "solve suite.epd").output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "suite.epd: skipped line 3: bm: illegal move Nf3\n");
+    assert!(output.stdout.ends_with(b"Solved 2 of 3; skipped 1\n"));
+
+    let lines = json_lines(&plumb(folder.path(), "solve suite.epd --json").output().unwrap());
+    assert_eq!(
+        lines.iter().map(|line| line["solved"].clone()).collect::<Value>(),
+        json!([true, false, null, true])
+    );
+}
