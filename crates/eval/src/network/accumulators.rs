@@ -30,7 +30,7 @@ struct Line {
     /// For each ply, a row for White and a row for Black.
     sums: Vec<Block>,
     /// For each side, with its king on the queenside and on the kingside.
-    snapshots: [[Snapshot; 2]; 2],
+    snapshots: Box<[[Snapshot; 2]; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl Accumulators {
         let snapshots = Color::ALL
             .map(|side| [false, true].map(|mirrored| Snapshot::new(&network, View::new(side, mirrored))));
         let sums = network.hidden_biases.repeat(Color::ALL.len());
-        let line = Line { ply: 0, steps: vec![Step::ROOT], sums, snapshots };
+        let line = Line { ply: 0, steps: vec![Step::ROOT], sums, snapshots: Box::new(snapshots) };
         Self { network, instructions, line }
     }
 
