@@ -31,7 +31,7 @@ fn moves_and_their_results_agree_with_cozy_chess() {
         assert_eq!(found, expected, "{position:?}");
         assert_eq!(position.legal_move_count(), expected.len());
 
-        let special = |mv: &Move| !mv.is_quiet() || mv.is_castling() || mv.to_bits() % 11 == 0;
+        let special = |mv: &Move| !mv.is_quiet() || mv.is_castling() || mv.to_bits().is_multiple_of(11);
         for mv in position.legal_moves().into_iter().filter(special) {
             let mut after = oracle.clone();
             after.play(mv.uci(Variant::Chess960).parse().unwrap());

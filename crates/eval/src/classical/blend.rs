@@ -20,7 +20,11 @@ impl Blend {
     /// `sum` is the position's whole evaluation, which tells who is trying to win.
     #[inline(always)]
     pub fn of(position: &Position, sum: Tapered) -> Self {
-        let leader = if sum.endgame() > 0 { Color::White } else { Color::Black };
+        let leader = match sum.endgame() {
+            1.. => Color::White,
+            0 => position.turn(),
+            _ => Color::Black,
+        };
         Self {
             phase: force(position, position.occupied()).min(FULL_PHASE),
             scale: winnability(position, leader),
