@@ -191,14 +191,15 @@ fn quoted_value(text: &str) -> Option<(String, &str)> {
     fallback.map(|(length, rest)| (format!("{}\\", &value[..length]), rest))
 }
 
-/// A value in a word processor's quotes, or in none, must end its line.
+/// After a value in a word processor's quotes, or in none, only another tag may follow on the line.
 fn bare_value(text: &str) -> Option<(String, &str)> {
-    let line = text::first_line(text);
-    let value = line.trim_end().strip_suffix(']')?.trim_end();
+    let (value, rest) = text.split_at(text.find(['[', ']', '\n'])?);
+    let (value, rest) = (value.trim_end(), rest.strip_prefix(']')?);
     let quotes = ['“', '”', '„', '\'', '‘', '’', '"'];
     let unquoted = value.strip_prefix(quotes).and_then(|value| value.strip_suffix(quotes));
-    let is_plain = !value.is_empty() && !value.contains(['[', ']']);
-    is_plain.then(|| (unquoted.unwrap_or(value).to_owned(), &text[line.len()..]))
+    let next = rest.trim_start_matches(|letter| letter != '\n' && is_blank(letter));
+    let stands_alone = next.is_empty() || next.starts_with('\n') || opens_a_tag(next);
+    (stands_alone && !value.is_empty()).then(|| (unquoted.unwrap_or(value).to_owned(), rest))
 }
 
 /// Whether a comment has run over moves and into the next comment, because its own `}` is missing.

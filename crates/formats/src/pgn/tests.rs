@@ -66,7 +66,6 @@ fn games_are_told_apart_without_results_or_tags() {
     );
     assert_eq!(rewrite("\u{FEFF} \r\n"), [""; 0]);
     assert_eq!(rewrite("\nDear Sir,"), ["game 1, line 2: the text holds no game"]);
-    assert_eq!(rewrite("* 1. e4 *"), ["game 1, line 1: the text holds no game", "1. e4 *"]);
 }
 
 #[test]
@@ -102,6 +101,16 @@ fn moves_outside_a_game_are_not_taken_for_a_title() {
         rewrite("Ann - Bob: 1. e4 e5 1-0\n1. d4 *"),
         ["game 1, line 1: 'Ann' is not a move", "1. d4 *"]
     );
+}
+
+#[test]
+fn what_the_fuzzer_found_reads_the_same_once_written() {
+    for (text, expected) in [
+        ("e4 *\nnote\n[A 1] [B \"2\"]", &["1. e4 * note", "[A \"1\"] [B \"2\"] *"][..]),
+        ("* 1. e4 *", &["game 1, line 1: the text holds no game", "1. e4 *"]),
+    ] {
+        assert_eq!(rewrite(text), expected);
+    }
 }
 
 #[test]
