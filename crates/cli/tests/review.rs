@@ -50,7 +50,10 @@ fn reviewing_in_place_loses_nothing_and_repeats_nothing() {
     let output = plumb(folder.path(), "review games.pgn -o games.pgn").output().unwrap();
     let (summary, once) = (String::from_utf8(output.stdout).unwrap(), saved());
     assert!(summary.contains("2. g4??") && !summary.contains('\u{1B}'), "{summary}");
-    assert!([BAD_GAME, "{mine}", "g4 $4", "[%eval #-1]"].iter().all(|part| once.contains(part)), "{once}");
+    assert!(
+        [BAD_GAME, "{mine}", "[%plumb 1,$4,", "[%eval #-1]"].iter().all(|part| once.contains(part)),
+        "{once}"
+    );
 
     let refused = plumb(folder.path(), "review games.pgn -o games.pgn --shard 1/2").output().unwrap();
     assert_eq!((refused.status.code(), saved()), (Some(1), once.clone()));

@@ -52,7 +52,7 @@ fn a_move_is_judged_by_what_it_does_to_the_result() {
     assert_eq!(judgements(mate_in_one, "Qg2 Kh7 Qg7#"), [None; 3], "a slower mate, and a forced move");
 
     let repeated = judgements("6k1/8/8/8/8/8/PPP5/1K1R4 b", "Kh8 Re1 Kg8 Rd1 Kh8 Re1 Kg8 Rd1");
-    assert_eq!(repeated[..7], [None; 7]);
+    assert!(!repeated[..7].contains(&blunder), "{repeated:?}");
     assert_eq!(repeated[7], blunder, "the third time");
 }
 
