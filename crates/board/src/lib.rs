@@ -35,7 +35,7 @@ mod setup;
 mod square;
 mod zobrist;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Squares};
 pub use fen::FenError;
 pub use game::{Ending, Game};
 pub use moves::{IllegalMove, Move, Variant};

@@ -57,7 +57,7 @@ fn run() -> anyhow::Result<ExitCode> {
     match arguments.first() {
         None => uci::run(io::stdin().lock(), io::stdout())?,
         Some(first) if !matches!(first.as_str(), "bench" | "help") && uci::is_command(first) => {
-            uci::run_script(arguments.iter().map(String::as_str), io::stdout());
+            uci::run_script(&arguments, io::stdout());
         }
         Some(_) => return dispatch(Command::parse()),
     }

@@ -79,7 +79,8 @@ impl Engine {
         self.idle_resources().new_game();
     }
 
-    /// Searches the game's last position and waits for the result.
+    /// Searches the game's last position and waits for the result. Nothing can stop it meanwhile, so
+    /// `limits` must hold one that ends it; `infinite` and `ponder` are ignored.
     pub fn search(&mut self, game: &Game, limits: &Limits) -> Analysis {
         // Nobody could end the wait of an infinite or pondering search.
         self.start(game, &Limits { infinite: false, ponder: false, ..limits.clone() });

@@ -1,6 +1,7 @@
 //! One request, from the options and the game to an answer.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -27,9 +28,17 @@ pub struct Job {
 impl Job {
     pub fn run(&self, resources: &mut Resources) -> Analysis {
         let moves = self.allowed_moves();
+        let unsearched = |mv: Option<Move>| Analysis {
+            lines: mv.map(Line::unsearched).into_iter().collect(),
+            ..Analysis::default()
+        };
         let analysis = match self.book_move(resources, &moves) {
-            Some(mv) => Analysis { lines: vec![Line::unsearched(mv)], ..Analysis::default() },
-            None => self.search(resources, &moves),
+            // A host waits for its move for ever, so even a bug must end in one.
+            None => catch_unwind(AssertUnwindSafe(|| self.search(resources, &moves))).unwrap_or_else(|_| {
+                self.notice("internal error in the search; this move is not searched".to_owned());
+                unsearched(moves.first().copied())
+            }),
+            from_the_book => unsearched(from_the_book),
         };
         resources.tablebases.take_warnings().into_iter().for_each(|warning| self.notice(warning));
         analysis
@@ -63,7 +72,9 @@ impl Job {
 
     fn search(&self, resources: &mut Resources, moves: &[Move]) -> Analysis {
         let (options, root) = (&self.options, self.game.position());
-        let handicap = Handicap::of(options, resources.game_seed);
+        // A search for a mate promises a true answer, at any level.
+        let handicap =
+            Handicap::of(options, resources.game_seed).filter(|_| self.limits.search.mate.is_none());
         // Perfect endings would be out of character for a weakened engine.
         let endgames = Endgames::new(&resources.tablebases, options).filter(|_| handicap.is_none());
         let ranking = endgames.as_ref().and_then(|endgames| endgames.rank(&self.game, moves));
@@ -81,12 +92,7 @@ impl Job {
         if let Some(clock) = &mut request.limits.clock {
             clock.overhead = Duration::from_millis(options.move_overhead_ms.into());
         }
-        if let Some(handicap) = handicap {
-            request.limits.soft_nodes = Some(handicap.nodes);
-            resources.searcher.set_threads(1, 0);
-        } else {
-            resources.searcher.set_threads(options.threads as usize, options.full_depth_threads as usize);
-        }
+        request.limits.soft_nodes = handicap.map(|handicap| handicap.nodes);
 
         let model = resources.searcher.evaluation().wdl_model();
         let observer = |progress: Progress| {

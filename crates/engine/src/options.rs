@@ -1,6 +1,6 @@
 //! The options, declared once. The typed struct, the UCI list and the table in the docs all come from here.
 
-use std::{error::Error, fmt};
+use std::{error::Error, fmt, path::PathBuf};
 
 use crate::strength::{MAX_ELO, MAX_SKILL, MIN_ELO};
 
@@ -36,10 +36,13 @@ pub struct OptionInfo {
 #[allow(missing_docs)]
 pub enum OptionKind {
     /// On or off.
+    #[non_exhaustive]
     Check { default: bool },
     /// A whole number.
-    Spin { default: u32, min: u32, max: u32 },
+    #[non_exhaustive]
+    Spin { default: i64, min: i64, max: i64 },
     /// One of several words.
+    #[non_exhaustive]
     Combo { default: &'static str, choices: &'static [&'static str] },
     /// Any text; at first empty.
     Text,
@@ -86,7 +89,7 @@ macro_rules! options {
         }
     };
     (@check $default:expr) => { OptionKind::Check { default: $default } };
-    (@spin $default:expr, $min:expr, $max:expr) => { OptionKind::Spin { default: $default, min: $min, max: $max } };
+    (@spin $default:expr, $min:expr, $max:expr) => { OptionKind::Spin { default: $default as i64, min: $min as i64, max: $max as i64 } };
     (@combo $default:expr, $($choice:expr),+) => { OptionKind::Combo { default: [$($choice),+][0], choices: &[$($choice),+] } };
     (@text $default:expr) => { OptionKind::Text };
 }
@@ -108,11 +111,11 @@ options! {
     /// Whether the network or the classical terms score positions.
     "Evaluation" => evaluation: Evaluation = Evaluation::Network, combo("network", "classical");
     /// A net to use in place of the built-in one.
-    "EvalFile" => eval_file: String = String::new(), text;
+    "EvalFile" => eval_file: PathBuf = PathBuf::new(), text;
     /// Plays from `Book File` while it has a move.
     "OwnBook" => own_book: bool = false, check;
     /// A Polyglot opening book.
-    "Book File" => book_file: String = String::new(), text;
+    "Book File" => book_file: PathBuf = PathBuf::new(), text;
     /// The last move number for which the book is asked.
     "Book Depth" => book_depth: u32 = 255, spin(1, 255);
     /// Plays the book's heaviest move, rather than drawing one by weight.
@@ -136,7 +139,7 @@ options! {
     /// In UCI, adds wins, draws and losses per thousand games to each score.
     "UCI_ShowWDL" => show_wdl: bool = false, check;
     /// In UCI, a file to which all input and output is appended.
-    "Debug Log File" => debug_log_file: String = String::new(), text;
+    "Debug Log File" => debug_log_file: PathBuf = PathBuf::new(), text;
 }
 
 /// A field of [`Options`], whatever its type.
@@ -179,6 +182,13 @@ impl Value for String {
     }
 }
 
+impl Value for PathBuf {
+    fn read(&mut self, text: &str) -> Option<()> {
+        let mut path = String::new();
+        path.read(text).map(|()| *self = path.into())
+    }
+}
+
 impl Value for Evaluation {
     fn read(&mut self, text: &str) -> Option<()> {
         *self = match text.to_ascii_lowercase().as_str() {
@@ -217,7 +227,7 @@ impl Options {
         for option in OPTIONS {
             if let OptionKind::Spin { min, max, .. } = option.kind
                 && let Some(number) = self.field(option.name).and_then(|field| field.number())
-                && !(min..=max).contains(&number)
+                && !(min..=max).contains(&number.into())
             {
                 return Err(option.refusal(number));
             }

@@ -83,15 +83,19 @@ impl Resources {
         if Handicap::of(new, 0) != Handicap::of(old, 0) {
             self.searcher.clear();
         }
+        match Handicap::of(new, 0) {
+            Some(_) => self.searcher.set_threads(1, 0),
+            None => self.searcher.set_threads(new.threads as usize, new.full_depth_threads as usize),
+        }
         if full_depth_share(new) != full_depth_share(old) {
             remarks.extend(full_depth_warning(new));
         }
         Ok(remarks)
     }
 
-    fn open_book(&mut self, path: &str) -> Option<String> {
+    fn open_book(&mut self, path: &Path) -> Option<String> {
         self.book = None;
-        let opened = (!path.is_empty()).then(|| Book::open(Path::new(path)))?;
+        let opened = (path != "").then(|| Book::open(path))?;
         opened
             .map(|book| self.book = Some(book))
             .err()
@@ -120,14 +124,14 @@ impl Resources {
     }
 }
 
-fn load_network(path: &str) -> Result<Arc<Network>, OptionError> {
-    if path.is_empty() {
+fn load_network(path: &Path) -> Result<Arc<Network>, OptionError> {
+    if path == "" {
         return Ok(Network::built_in());
     }
-    let network = Network::load(Path::new(path));
-    network
-        .map(Arc::new)
-        .map_err(|cause| OptionError(format!("EvalFile {path}: {cause}; keeping the current net")))
+    let network = Network::load(path);
+    network.map(Arc::new).map_err(|cause| {
+        OptionError(format!("EvalFile {}: {cause}; keeping the current net", path.display()))
+    })
 }
 
 /// How many threads are full-depth and how many there are in all, if any is.

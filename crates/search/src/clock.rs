@@ -46,9 +46,12 @@ impl Budget {
         let horizon = moves_to_plan_for() as u32;
         let moves = clock.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).min(horizon));
         let usable = clock.remaining.saturating_sub(clock.overhead);
-        let share = (usable / moves).saturating_add(percent(clock.increment, increment_spent_percent()));
-        // Later moves will pay the overhead too, but some thinking must remain however large it is.
-        let target = share.saturating_sub(clock.overhead / 2).max(share / 2);
+        // Each later move pays the overhead too: out of its increment, or else out of a reserve.
+        let later_moves = clock.moves_to_go.unwrap_or(u32::MAX).min(moves_to_reserve_for() as u32);
+        let reserve = clock.overhead.saturating_sub(clock.increment).saturating_mul(later_moves);
+        let income = percent(clock.increment.saturating_sub(clock.overhead), increment_spent_percent());
+        let to_spend = usable.saturating_sub(reserve).max(percent(usable, least_spendable_percent()));
+        let target = (to_spend / moves).saturating_add(income);
         let deadline = percent(target, overrun_percent()).min(percent(usable, clock_at_stake_percent()));
         Self { target: target.min(deadline), deadline }
     }
@@ -82,6 +85,18 @@ mod tests {
                     assert!(deadline <= Duration::from_millis(remaining.saturating_sub(10)));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_minute_lasts_a_long_game_with_lag() {
+        let overhead = Duration::from_millis(100);
+        let mut clock = Clock { remaining: Duration::from_secs(60), overhead, ..Clock::default() };
+        for number in 1..=100 {
+            let ordinary = Confidence { effort_percent: 60, stable_depths: 4, score_drop: 0 };
+            let spent = Budget::new(clock).enough(ordinary) + overhead;
+            clock.remaining =
+                clock.remaining.checked_sub(spent).unwrap_or_else(|| panic!("flagged at move {number}"));
         }
     }
 

@@ -126,6 +126,8 @@ tunables! {
     correction_rate_percent = 14 in 4..=40;
 
     moves_to_plan_for = 22 in 12..=45;
+    moves_to_reserve_for = 60 in 30..=100;
+    least_spendable_percent = 10 in 2..=30;
     increment_spent_percent = 70 in 40..=100;
     overrun_percent = 450 in 200..=700;
     clock_at_stake_percent = 70 in 40..=85;

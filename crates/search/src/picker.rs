@@ -34,6 +34,7 @@ pub struct Picker {
     hash_move: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
+    sifts_noisy: bool,
     /// This node's part of the stack: noisy moves put off until last in `bad_next..bad_end`, and moves
     /// not yet looked at in `next..end`.
     bad_next: usize,
@@ -53,6 +54,7 @@ impl Picker {
             hash_move,
             killer,
             wants_quiet: true,
+            sifts_noisy: true,
             bad_next: top,
             bad_end: top,
             next: top,
@@ -60,10 +62,14 @@ impl Picker {
         }
     }
 
-    /// Captures and promotions only.
+    /// Captures and promotions only, for callers that weigh each exchange themselves.
     #[inline(always)]
     pub fn noisy(stack: &MoveStack, hash_move: Option<Move>) -> Self {
-        Self { wants_quiet: false, ..Self::new(stack, hash_move.filter(|mv| !mv.is_quiet()), None) }
+        Self {
+            wants_quiet: false,
+            sifts_noisy: false,
+            ..Self::new(stack, hash_move.filter(|mv| !mv.is_quiet()), None)
+        }
     }
 
     #[inline(always)]
@@ -125,6 +131,9 @@ impl Picker {
         history: &History,
     ) -> Option<Move> {
         while let Some(mv) = self.pick_best(stack) {
+            if !self.sifts_noisy {
+                return Some(mv);
+            }
             let tolerated_loss = history.of_noisy(position, mv) / history_per_exchange_point();
             if mv.promotion().is_none_or(|role| role == Role::Queen)
                 && position.exchange_wins(mv, -tolerated_loss)

@@ -14,7 +14,7 @@ impl Score {
     pub const DRAW: Self = Self(0);
     pub const INFINITE: Self = Self(32_001);
     const MATE: Self = Self(32_000);
-    const SLOWEST_MATE: Self = Self(31_500);
+    pub(crate) const SLOWEST_MATE: Self = Self(31_500);
     const TABLEBASE_WIN: Self = Self(31_000);
     const SLOWEST_WIN: Self = Self(30_500);
     const BEST_EVALUATION: i32 = 20_000;

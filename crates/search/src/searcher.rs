@@ -14,9 +14,8 @@ use crate::{
 /// The state that lasts from one search to the next.
 pub struct Searcher {
     table: Table,
-    /// One for each thread that has searched.
+    /// One for each thread.
     memories: Vec<Memory>,
-    threads: usize,
     full_depth_threads: usize,
     evaluation: Evaluation,
 }
@@ -27,7 +26,8 @@ impl Searcher {
 
     /// One thread, with next to no hash table until [`Self::resize_hash`].
     pub fn new(evaluation: Evaluation) -> Self {
-        Self { table: Table::new(), memories: Vec::new(), threads: 1, full_depth_threads: 0, evaluation }
+        let memories = vec![Memory::new(&evaluation)];
+        Self { table: Table::new(), memories, full_depth_threads: 0, evaluation }
     }
 
     pub fn resize_hash(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
@@ -36,9 +36,8 @@ impl Searcher {
 
     /// Of `threads` in all, the last `full_depth` skip nothing.
     pub fn set_threads(&mut self, threads: usize, full_depth: usize) {
-        self.threads = threads.max(1);
-        self.full_depth_threads = full_depth.min(self.threads);
-        self.memories.truncate(self.threads);
+        self.full_depth_threads = full_depth;
+        self.memories.resize_with(threads.max(1), || Memory::new(&self.evaluation));
     }
 
     pub fn evaluation(&self) -> &Evaluation {
@@ -58,16 +57,15 @@ impl Searcher {
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        self.table.clear(self.threads);
-        self.memories.clear();
+        self.table.clear(self.memories.len());
+        self.memories.fill_with(|| Memory::new(&self.evaluation));
     }
 
     /// Searches on the calling thread and its helpers until a limit is met or `control` stops it.
     pub fn search(&mut self, request: &Request, control: &Control, observer: Option<Observer>) -> Report {
         self.table.begin_search();
-        self.memories.resize_with(self.threads, || Memory::new(&self.evaluation));
         let shared = Shared::new(request, control, &self.table);
-        let selective_threads = self.threads - self.full_depth_threads;
+        let selective_threads = self.memories.len().saturating_sub(self.full_depth_threads);
         let policy =
             |index: usize| if index < selective_threads { Policy::Selective } else { Policy::FullDepth };
 
@@ -83,22 +81,23 @@ impl Searcher {
             let helpers: Vec<_> = (1..).zip(other_memories).filter_map(start).collect();
             let own_lines = leader.run();
             shared.finish();
-            helpers.into_iter().filter_map(|helper| helper.join().ok()).fold(
-                own_lines,
-                |best, (policy, lines)| {
-                    if overrules(&lines, policy, &best, request) { lines } else { best }
-                },
-            )
+            let findings = helpers.into_iter().filter_map(|helper| helper.join().ok());
+            findings.fold(own_lines, |lines, finding| consult(lines, finding, request))
         });
         leader.conclude(lines)
     }
 }
 
 /// A helper has the last word when it knows a faster win, or has seen deeper and found more.
-fn overrules(lines: &[Line], policy: Policy, best: &[Line], request: &Request) -> bool {
-    let ([line], [best]) = (lines, best) else { return false };
-    let sees_further = policy.may_skip() && line.depth > best.depth && request.limits.depth.is_none();
-    line.bound == Bound::Exact
-        && line.score > best.score
-        && (line.score.is_win() || sees_further && !best.score.is_decided())
+fn consult(mut lines: Vec<Line>, (policy, helpers): (Policy, Vec<Line>), request: &Request) -> Vec<Line> {
+    let (Some(best), Some(line)) = (lines.first(), helpers.into_iter().next()) else { return lines };
+    // Scores of different depths would not rank several lines fairly, nor honour a depth limit.
+    let may_go_deeper = policy.may_skip() && request.lines <= 1 && request.limits.depth.is_none();
+    let sees_further = may_go_deeper && line.depth > best.depth && !best.score.is_decided();
+    if line.bound == Bound::Exact && line.score > best.score && (line.score.is_win() || sees_further) {
+        lines.retain(|kept| kept.moves[0] != line.moves[0]);
+        lines.insert(0, line);
+        lines.truncate(request.lines.max(1));
+    }
+    lines
 }

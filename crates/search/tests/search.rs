@@ -130,6 +130,16 @@ fn a_mate_limit_ends_the_search_with_or_without_a_mate() {
 }
 
 #[test]
+fn the_null_move_does_not_hide_a_zugzwang() {
+    let report = search(
+        &mut searcher(1, 0),
+        &game("kbK5/pp6/1P6/8/8/8/8/R7 w"),
+        Limits { nodes: Some(300_000), ..Limits::default() },
+    );
+    assert_eq!(report.lines[0].score.moves_to_mate(), Some(2));
+}
+
+#[test]
 fn draws_by_rule_score_nothing() {
     for (fen, reason) in [
         ("7k/8/8/8/8/8/R7/K7 w - - 97 90", "fifty moves"),

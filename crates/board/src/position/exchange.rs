@@ -5,6 +5,7 @@ use crate::{Move, Piece, Role, Square, attacks};
 
 impl Role {
     /// The role's customary worth in centipawns, by which exchanges are judged. The king has none.
+    #[doc(hidden)]
     #[inline(always)]
     pub const fn exchange_value(self) -> i32 {
         [100, 300, 300, 500, 900, 0][self.index()]
@@ -22,6 +23,7 @@ impl Position {
     /// assert!(!position.exchange_wins(rook_takes_pawn, 0));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[doc(hidden)]
     #[inline]
     pub fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castling() {

@@ -131,7 +131,8 @@ impl Position {
         self.fullmove_number
     }
 
-    /// A hash that is equal for positions that repeat each other. It is not the Polyglot key.
+    /// A hash that is equal for positions that repeat each other. It is not the Polyglot key, and
+    /// its values may differ between releases.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key

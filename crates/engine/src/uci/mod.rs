@@ -30,12 +30,13 @@ pub fn run(mut input: impl BufRead, output: impl Write + Send + 'static) -> io::
     Ok(())
 }
 
-/// Runs commands from the command line, letting each search finish before the next command.
+/// Runs commands from the command line, letting each search finish before the next command. A word
+/// that is no command belongs to the one before, so quotes are optional.
 #[doc(hidden)]
-pub fn run_script<'a>(commands: impl IntoIterator<Item = &'a str>, output: impl Write + Send + 'static) {
+pub fn run_script(arguments: &[String], output: impl Write + Send + 'static) {
     let mut session = Session::new(output);
-    for command in commands {
-        if session.handle(command).is_break() {
+    for words in arguments.chunk_by(|_, next| !is_command(next)) {
+        if session.handle(&words.join(" ")).is_break() {
             break;
         }
         session.wait();

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{self, Write},
+    path::Path,
     sync::{Arc, Mutex},
 };
 
@@ -67,9 +68,9 @@ impl Output {
     }
 
     /// Appends to this file from now on, or stops logging if the path is empty.
-    pub fn log_to(&self, path: &str) -> io::Result<()> {
+    pub fn log_to(&self, path: &Path) -> io::Result<()> {
         lock(&self.0).log =
-            (!path.is_empty()).then(|| File::options().append(true).create(true).open(path)).transpose()?;
+            (path != "").then(|| File::options().append(true).create(true).open(path)).transpose()?;
         Ok(())
     }
 }

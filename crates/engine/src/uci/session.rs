@@ -114,7 +114,7 @@ impl Session {
             && let Err(cause) = self.output.log_to(&log)
         {
             self.engine.configure(|options| options.debug_log_file = old_log).ok();
-            return Err(format!("cannot open the Debug Log File {log}: {cause}"));
+            return Err(format!("cannot open the Debug Log File {}: {cause}", log.display()));
         }
         Ok(())
     }

@@ -102,6 +102,13 @@ fn tablebases_are_used_at_the_root_and_inside_the_search() {
     assert_eq!(look("8/8/8/3k4/8/8/8/KBN5 w - - 90 90"), (0, true), "too late for the fifty-move rule");
     assert_eq!(look("7k/8/8/8/8/7P/8/KB6 w"), (0, true), "the wrong bishop");
     assert_eq!(look("8/8/8/3k4/8/8/p7/KBN5 w"), (19_999, true), "one capture away");
+
+    host.set("Full depth threads", 1);
+    let (_, hurried_win) = host.search("fen k7/8/K7/8/8/Q7/8/2r5 w - - 96 80", "depth 3");
+    assert!(hurried_win.contains(" mate 2 "), "the ranking must not hide a mate: {hurried_win}");
+    let (_, loss) = host.search("fen 2k5/8/3K4/2r5/8/8/Q7/8 b", "depth 4");
+    assert!(loss.contains(" cp -20000 "), "a move of lower rank puts off the mate: {loss}");
+
     host.set("SyzygyProbeLimit", 0);
     assert_eq!(field(&host.search("fen 8/8/8/3k4/8/8/8/KBN5 w", "depth 5").1, "tbhits"), "0");
 }

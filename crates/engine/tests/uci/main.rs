@@ -11,9 +11,9 @@ use plumb_engine::{OPTIONS, OptionKind};
 fn the_docs_list_the_options_as_they_are_declared() {
     let row = |option: &plumb_engine::OptionInfo| {
         let (values, default) = match option.kind {
-            OptionKind::Check { default } => ("true, false".to_owned(), default.to_string()),
-            OptionKind::Spin { default, min, max } => (format!("{min} to {max}"), default.to_string()),
-            OptionKind::Combo { default, choices } => (choices.join(", "), default.to_owned()),
+            OptionKind::Check { default, .. } => ("true, false".to_owned(), default.to_string()),
+            OptionKind::Spin { default, min, max, .. } => (format!("{min} to {max}"), default.to_string()),
+            OptionKind::Combo { default, choices, .. } => (choices.join(", "), default.to_owned()),
             OptionKind::Text => ("text".to_owned(), String::new()),
             _ => ("button".to_owned(), String::new()),
         };

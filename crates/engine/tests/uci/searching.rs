@@ -108,3 +108,17 @@ fn genfens_is_seeded_and_gives_six_fields() {
         5
     );
 }
+
+#[test]
+fn go_mate_reports_the_mate_whichever_thread_finds_it() {
+    let position = "fen r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq";
+    for settings in ["Threads value 4\nsetoption name MultiPV value 2", "Skill Level value 0"] {
+        let mut host = Host::new();
+        host.ask(format!("setoption name {settings}"));
+        for _ in 0..8 {
+            let lines = host.until(format!("ucinewgame\nposition {position}\ngo mate 3"), "bestmove");
+            let last_best = lines.iter().rfind(|line| line.contains(" multipv 1 ")).unwrap();
+            assert_eq!(field(last_best, "mate"), "3");
+        }
+    }
+}

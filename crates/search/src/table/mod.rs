@@ -14,7 +14,7 @@ use std::{
 pub use entry::Entry;
 use entry::{Generation, Packed};
 
-use crate::Bound;
+use crate::{Bound, units::Depth};
 
 const WAYS: usize = 3;
 const CHECK_BITS: usize = 21;
@@ -150,7 +150,7 @@ impl Table {
 
     #[inline(always)]
     fn supersedes(&self, new: &Entry, old: Packed) -> bool {
-        new.bound == Bound::Exact
+        new.bound == Bound::Exact && new.depth > Depth::HORIZON
             || old.generation() != self.generation
             || new.depth + FRESHNESS_PLIES + 2 * i32::from(new.was_pv) >= old.entry().depth
     }
@@ -173,7 +173,7 @@ mod tests {
     use plumb_board::{Move, random::Random};
 
     use super::*;
-    use crate::{Score, units::Depth};
+    use crate::Score;
 
     fn entry_for(key: u64) -> Entry {
         let mut random = Random::new(key);

@@ -41,11 +41,20 @@ impl Worker<'_> {
         let Some(moves) = limits.mate.map(|moves| moves.clamp(1, MAX_DEPTH)) else {
             return self.deepen(lines, last);
         };
-        if self.policy.may_skip() {
-            self.deepen(lines, last.min(MATE_HUNT_PLIES_PER_MOVE * moves + MATE_HUNT_SPARE_PLIES))?;
-            self.policy = Policy::FullDepth;
+        let full_depth = last.min(2 * moves - 1);
+        if !self.policy.may_skip() {
+            return self.deepen(lines, full_depth);
         }
-        self.deepen(lines, last.min(2 * moves - 1))
+        self.deepen(lines, last.min(MATE_HUNT_PLIES_PER_MOVE * moves + MATE_HUNT_SPARE_PLIES))?;
+
+        // However the second search ends, its shallow lines are worth having only if they mate faster.
+        self.policy = Policy::FullDepth;
+        let mut checked = lines.clone();
+        self.deepen(&mut checked, full_depth).ok();
+        if checked[0].score.is_win() && checked[0].score > lines[0].score {
+            *lines = checked;
+        }
+        Ok(())
     }
 
     fn deepen(&mut self, lines: &mut Vec<Line>, last: u32) -> Searched<()> {
@@ -53,6 +62,9 @@ impl Worker<'_> {
         let mut stable_depths = 0;
         for depth in 1..=last {
             self.iteration = Depth(depth as i32);
+            if !self.policy.may_skip() {
+                self.readmit_mating_moves()?;
+            }
             for _ in 0..request.lines.clamp(1, request.root_moves.len()) {
                 self.search_next_line(lines)?;
             }

@@ -2,7 +2,7 @@
 //!
 //! None of them is made while a mate is at stake, so a mate score never rests on a skipped defence.
 
-use plumb_board::{Position, Role};
+use plumb_board::{Bitboard, Position, Role};
 
 use super::{
     Searched, Worker,
@@ -60,14 +60,15 @@ impl Worker<'_> {
     }
 
     /// Null move: if passing the turn still reaches beta, a real move surely does. That is false in
-    /// zugzwang, so it is never tried with pawns alone, and deep results are verified by real moves.
+    /// zugzwang, so it is never tried with pawns alone, and with one piece, or at a great depth, real
+    /// moves must confirm it.
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Searched<Option<Score>> {
         let (position, beta) = (node.position, node.window.beta);
         let is_promising = node.depth >= null_move_depth() && node.outlook.estimate >= beta;
         let is_allowed =
             self.frame_before(1).gesture != Gesture::default() && self.ply >= self.first_ply_for_null_moves;
-        if !is_promising || !is_allowed || !has_pieces(position) {
+        if !is_promising || !is_allowed || pieces(position).is_empty() {
             return Ok(None);
         }
         let Some(passed) = position.pass() else { return Ok(None) };
@@ -82,16 +83,20 @@ impl Worker<'_> {
         let score = -self.search::<Scout>(&passed, -node.window, depth, !node.expects_cutoff)?;
         self.step_up();
 
-        let holds = score >= beta
-            && (node.depth < null_move_verification_depth() || self.verify_null_move(node, depth)?);
+        let has_one_piece = !pieces(position).several();
+        let is_in_doubt =
+            node.depth >= null_move_verification_depth() || has_one_piece && depth > Depth::HORIZON;
+        let holds = score >= beta && (!is_in_doubt || self.verify_null_move(node)?);
         // A mate that follows a pass proves nothing.
         Ok(holds.then_some(if score.is_decided() { beta } else { score }))
     }
 
-    fn verify_null_move(&mut self, node: &Node, depth: Depth) -> Searched<bool> {
-        let resumes = Ply(self.ply.0.saturating_add(depth.0.clamp(1, u8::MAX.into()) as u8));
+    /// Goes straight to the moves, since reverse futility is as blind to zugzwang as the null move.
+    fn verify_null_move(&mut self, node: &Node) -> Searched<bool> {
+        let depth = Depth(node.depth.0 / 2);
+        let resumes = Ply(self.ply.0.saturating_add(depth.0 as u8));
         let before = std::mem::replace(&mut self.first_ply_for_null_moves, resumes);
-        let score = self.search::<Scout>(node.position, node.window, depth, false)?;
+        let score = self.search_moves::<Scout>(&Node { depth, expects_cutoff: false, ..*node })?;
         self.first_ply_for_null_moves = before;
         Ok(score >= node.window.beta)
     }
@@ -134,7 +139,7 @@ impl Worker<'_> {
         let is_quiet = candidate.mv.is_quiet();
         if self.sight.overlooks(node.position, candidate.mv) {
             Pruning::Skip
-        } else if !has_pieces(node.position) {
+        } else if pieces(node.position).is_empty() {
             Pruning::Keep
         } else if is_quiet && (comes_too_late(node, candidate) || is_futile(node, candidate, depth)) {
             Pruning::SkipQuietMoves
@@ -146,10 +151,10 @@ impl Worker<'_> {
     }
 }
 
-/// With only king and pawns, zugzwang is common and a single tempo decides.
+/// The mover's pieces beside king and pawns. Without any, zugzwang is common and a single tempo decides.
 #[inline(always)]
-fn has_pieces(position: &Position) -> bool {
-    (position.by_color(position.turn()) & !position.by_role(Role::Pawn)).several()
+fn pieces(position: &Position) -> Bitboard {
+    position.by_color(position.turn()) & !(position.by_role(Role::Pawn) | position.by_role(Role::King))
 }
 
 /// Reverse futility: so far above beta, so near the horizon, the opponent will not catch up. Misses

@@ -2,8 +2,12 @@
 
 use plumb_board::Move;
 
-use super::{Searched, Worker, moves::Standings, node::Pv};
-use crate::{Line, RootMove, Score, picker::Picker, score::Window, units::Depth};
+use super::{
+    Searched, Worker,
+    moves::Standings,
+    node::{Pv, Scout},
+};
+use crate::{Line, RootMove, Score, Verdict, picker::Picker, score::Window, units::Depth};
 
 pub struct Root {
     /// Each move with the nodes spent on it.
@@ -74,6 +78,24 @@ impl Worker<'_> {
             self.remember(&node, standings.best, standings.best_move, false);
         }
         Ok(standings.best)
+    }
+
+    /// Tablebases rank moves by their distance to a capture, which can leave out the fastest mate. A
+    /// search that skips nothing lets any move that mates back in.
+    pub(super) fn readmit_mating_moves(&mut self) -> Searched<()> {
+        let position = self.shared.request.game.position();
+        let top_rank = self.root.moves.iter().map(|(root_move, _)| root_move.rank).max().unwrap_or(0);
+        let (window, depth) = (Window::reaching(Score::SLOWEST_MATE), self.iteration - 1);
+        for index in 0..self.root.moves.len() {
+            let RootMove { mv, rank, verdict } = self.root.moves[index].0;
+            if rank < top_rank && verdict != Some(Verdict::Loss) {
+                let score = -self.after_move(position, mv, |worker, next| {
+                    worker.search::<Scout>(next, -window, depth, true)
+                })?;
+                self.root.moves[index].0.rank = if score >= window.beta { top_rank } else { rank };
+            }
+        }
+        Ok(())
     }
 
     /// A score beyond the window comes without its whole line, so only the window's edge is claimed.

@@ -9,6 +9,8 @@ use super::{
 use crate::{Bound, Score, Verdict, score::Window, units::Ply};
 
 pub const FIFTY_MOVES: u32 = 100;
+/// A probe holds at any depth and may have cost a disk read, so it is stored as a deeper result.
+const TABLEBASE_DEPTH_BONUS: i32 = 6;
 
 impl Worker<'_> {
     #[inline(always)]
@@ -89,10 +91,16 @@ impl Worker<'_> {
     pub(super) fn tablebase_cutoff(&mut self, node: &mut Node) -> Option<Score> {
         let tablebase = self.shared.request.tablebase.filter(|_| node.position.halfmove_clock() == 0)?;
         let verdict = tablebase.probe(node.position, node.depth.0)?;
-        self.watch.tablebase_hits += 1;
+        self.watch.count_tablebase_hit();
         let score = verdict.score_at(self.ply);
         match (verdict, node.window.bound_on(score)) {
             (Verdict::Draw, _) | (Verdict::Win, Bound::Lower) | (Verdict::Loss, Bound::Upper) => {
+                self.remember(
+                    &Node { depth: node.depth + TABLEBASE_DEPTH_BONUS, ..*node },
+                    score,
+                    None,
+                    false,
+                );
                 return Some(score);
             }
             (Verdict::Win, _) => node.possible.alpha = score,

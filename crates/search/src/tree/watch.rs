@@ -62,7 +62,7 @@ impl<'a> Shared<'a> {
 /// One thread's counts, which reach the shared ones at each poll.
 pub struct Watch<'a> {
     pub nodes: u64,
-    pub tablebase_hits: u64,
+    tablebase_hits: u64,
     pub selective_depth: Ply,
     published_nodes: u64,
     next_poll: u64,
@@ -91,6 +91,12 @@ impl Default for Watch<'_> {
 }
 
 impl<'a> Watch<'a> {
+    /// A probe can take as long as thousands of nodes, so the clock is read after each.
+    pub fn count_tablebase_hit(&mut self) {
+        self.tablebase_hits += 1;
+        self.next_poll = self.nodes.max(NODES_PER_POLL);
+    }
+
     pub fn leading(observer: Option<Observer<'a>>) -> Self {
         Self { is_leader: true, observer, ..Self::default() }
     }
@@ -200,7 +206,12 @@ impl Worker<'_> {
     }
 
     fn summary(&mut self, mut lines: Vec<Line>) -> Report {
-        for line in lines.iter_mut().filter(|line| line.score.plies_to_mate().is_none()) {
+        // Where tablebases have kept moves out of the running, one of those may put off a mate.
+        let ranks = || self.shared.request.root_moves.iter().map(|root_move| root_move.rank);
+        let all_competed = ranks().min() == ranks().max();
+        let is_established =
+            |line: &Line| line.score.moves_to_mate().is_some_and(|moves| moves > 0 || all_competed);
+        for line in lines.iter_mut().filter(|line| !is_established(line)) {
             if let Some(verdict) = self.root.get(line.moves[0]).0.verdict {
                 (line.score, line.bound) = (verdict.score_at(Ply::ROOT), Bound::Exact);
             }
