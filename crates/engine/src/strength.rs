@@ -11,11 +11,13 @@ pub const MAX_ELO: u32 = 3000;
 pub const MAX_SKILL: u32 = 20;
 
 /// Measured points, between which the levels are interpolated: Elo, nodes, blur and blindness.
-const LADDER: [(u32, f64, f64, f64); 4] = [
-    (MIN_ELO, 100.0, 700.0, 350.0),
-    (1500, 300.0, 400.0, 120.0),
-    (2200, 1500.0, 150.0, 20.0),
-    (MAX_ELO, 20000.0, 0.0, 0.0),
+const LADDER: [(u32, f64, f64, f64); 6] = [
+    (MIN_ELO, 110.0, 670.0, 305.0),
+    (1200, 300.0, 400.0, 120.0),
+    (1490, 700.0, 270.0, 68.0),
+    (1850, 1600.0, 145.0, 19.0),
+    (2250, 6000.0, 75.0, 8.0),
+    (MAX_ELO, 70_000.0, 0.0, 0.0),
 ];
 
 /// How much a weakened engine gets to see.

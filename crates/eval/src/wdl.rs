@@ -14,8 +14,8 @@ pub struct WdlModel {
 }
 
 impl WdlModel {
-    pub const CLASSICAL: Self = Self { even: [200.0, 0.0, 0.0], spread: [200.0, 0.0, 0.0] };
-    pub const NETWORK: Self = Self { even: [200.0, 0.0, 0.0], spread: [200.0, 0.0, 0.0] };
+    pub const CLASSICAL: Self = Self { even: [594.2, -1020.9, 536.5], spread: [164.3, -88.4, 49.6] };
+    pub const NETWORK: Self = Self { even: [600.0, -1195.9, 709.6], spread: [139.8, -121.7, 111.1] };
 
     /// The material on the board as a fraction of the start's, held to the range that games cover well.
     pub fn material(position: &Position) -> f64 {
