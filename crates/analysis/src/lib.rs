@@ -3,5 +3,6 @@
 //! Internal to Plumb: anything here may change in any release.
 
 pub mod explain;
+pub mod proof;
 pub mod review;
 pub mod solve;

@@ -73,6 +73,18 @@ fn noisy_and_quiet_moves_make_up_all_moves() {
 }
 
 #[test]
+fn no_check_is_ruled_out() {
+    for position in positions(7, 60) {
+        assert!(
+            position
+                .legal_moves()
+                .into_iter()
+                .all(|mv| position.may_give_check(mv) || !position.play(mv).in_check())
+        );
+    }
+}
+
+#[test]
 fn move_text_reads_back_in_both_variants() {
     for position in positions(5, 20) {
         for mv in position.legal_moves() {

@@ -7,20 +7,17 @@ use std::{
 
 use plumb_analysis::explain::{Explanation, explain};
 use plumb_board::{File, Position, Rank, Square};
-use plumb_formats::epd;
+
+use crate::input::PositionArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The position as FEN, with or without quotes, or `startpos`
-    #[arg(required = true, allow_hyphen_values = true)]
-    fen: Vec<String>,
+    #[command(flatten)]
+    position: PositionArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let position = match args.fen.join(" ").as_str() {
-        "startpos" => Position::default(),
-        fen => epd::read_fen(fen)?.0,
-    };
+    let (position, _) = args.position.read()?;
     let (explanation, mut out) = (explain(&position), io::stdout().lock());
     writeln!(
         out,

@@ -1,4 +1,4 @@
-//! Opening the files that commands read, and saying whether all of a file was used.
+//! The positions and files that commands read, and saying whether all of a file was used.
 
 use std::{
     fs::File,
@@ -8,6 +8,24 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use plumb_board::{Position, Variant};
+use plumb_formats::epd;
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    /// The position as FEN, with or without quotes, or `startpos`
+    #[arg(required = true)]
+    fen: Vec<String>,
+}
+
+impl PositionArgs {
+    pub fn read(&self) -> anyhow::Result<(Position, Variant)> {
+        Ok(match self.fen.join(" ").as_str() {
+            "startpos" => Default::default(),
+            fen => epd::read_fen(fen)?,
+        })
+    }
+}
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {

@@ -6,8 +6,10 @@ mod bench;
 mod book;
 mod explain;
 mod input;
+mod prove;
 mod review;
 mod solve;
+mod verify;
 
 use std::{
     io::{self, Write},
@@ -27,6 +29,10 @@ enum Command {
     Review(review::Args),
     /// Show a position's score term by term, and each piece's worth
     Explain(explain::Args),
+    /// Look for a forced mate, and write out its proof
+    Prove(prove::Args),
+    /// Check a mate proof with the rules alone
+    Verify(verify::Args),
     /// Run an EPD test suite
     Solve(solve::Args),
     /// Build or look into a Polyglot opening book
@@ -68,6 +74,8 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Review(args) => review::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Prove(args) => prove::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Book(args) => book::run(args),
         Command::Bench(args) => bench::run(args),

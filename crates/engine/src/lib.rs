@@ -28,7 +28,8 @@ mod engine;
 mod event;
 mod job;
 mod limits;
-mod memory;
+#[doc(hidden)]
+pub mod memory;
 mod openings;
 mod options;
 mod resources;

@@ -12,6 +12,7 @@ mod history;
 pub mod params;
 mod picker;
 mod policy;
+pub mod prover;
 mod report;
 mod request;
 mod score;

@@ -1,8 +1,11 @@
 //! What a search promises, checked against the rules alone.
 
+mod minimax;
+
 use std::sync::Mutex;
 
-use plumb_board::{Color, Game, Piece, Position, Setup, random::Random};
+use minimax::{is_mated_within, lopsided_positions, mates_within};
+use plumb_board::{Game, Position, random::Random};
 use plumb_eval::Evaluation;
 use plumb_search::{
     Bound, Control, Limits, Line, Progress, Report, Request, Score, Searcher, Sight, Tablebase, Verdict,
@@ -25,34 +28,6 @@ fn search(searcher: &mut Searcher, game: &Game, limits: Limits) -> Report {
 
 fn game(fen: &str) -> Game {
     Game::new(fen.parse().unwrap())
-}
-
-/// Plain minimax.
-fn mates_within(position: &Position, moves: i32) -> bool {
-    moves > 0 && position.legal_moves().into_iter().any(|mv| is_mated_within(&position.play(mv), moves - 1))
-}
-
-fn is_mated_within(position: &Position, moves: i32) -> bool {
-    let replies = position.legal_moves();
-    if replies.is_empty() {
-        position.in_check()
-    } else {
-        replies.into_iter().all(|mv| mates_within(&position.play(mv), moves))
-    }
-}
-
-/// Random positions with few pieces, in which short mates are common.
-fn lopsided_positions(seed: u64) -> impl Iterator<Item = Position> {
-    let mut random = Random::new(seed);
-    std::iter::repeat_with(move || {
-        let mut setup = Setup::default();
-        setup.turn = Color::ALL[random.below(2)];
-        for letter in random.pick(&["kKQRp", "kKRRnp", "kKRBNpP", "kKQNrp"]).unwrap().chars() {
-            setup.board[random.below(64)] = Piece::from_letter(letter);
-        }
-        setup.position().ok().filter(|position| position.legal_move_count() > 0)
-    })
-    .flatten()
 }
 
 fn assert_mate_is_real(position: &Position, line: &Line) {

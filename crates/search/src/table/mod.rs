@@ -4,7 +4,7 @@
 //! an entry that a race has paired with another's check simply fails to match.
 
 mod entry;
-mod hints;
+pub mod hints;
 
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -58,6 +58,12 @@ impl Bucket {
 #[inline(always)]
 fn check(key: u64, packed: Packed) -> u64 {
     (key ^ packed.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CHECK_BITS)) & CHECK_MASK
+}
+
+/// Scales a key to a table's length, which need not be a power of two.
+#[inline(always)]
+pub fn scale(key: u64, length: usize) -> usize {
+    ((u128::from(key) * length as u128) >> 64) as usize
 }
 
 /// The system would not give the memory for a table.
@@ -161,10 +167,9 @@ impl Table {
         if packed.is_empty() { i32::MIN } else { packed.entry().depth.0 - PLIES_PER_GENERATION * age }
     }
 
-    /// Scales the key to the table's length, which need not be a power of two.
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[scale(key, self.buckets.len())]
     }
 }
 

@@ -1,0 +1,130 @@
+//! Turning a mate that has been found into a proof: an answer for every defence.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
+
+use plumb_board::{Move, Position};
+
+use super::{Agent, Interrupted, Mate, Patience, Prover};
+
+/// What one position costs at worst, in a map that has just doubled and in the set used to list it.
+const BYTES_PER_STEP: usize = 64;
+
+/// The attacker's move in every position that the defender can reach.
+pub struct Proof {
+    root: Position,
+    answers: HashMap<u64, Mate>,
+}
+
+/// One line of a proof.
+pub struct Step {
+    pub position: Position,
+    pub mate: Mate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProofError {
+    NoMate,
+    /// It has more positions than the memory set aside can hold.
+    TooLarge,
+    Interrupted,
+}
+
+impl From<Interrupted> for ProofError {
+    fn from(_: Interrupted) -> Self {
+        Self::Interrupted
+    }
+}
+
+impl Prover {
+    /// The proof of the mate found, which may turn out shorter. What the notes have lost is found again.
+    pub fn proof(&self, patience: Patience) -> Result<Proof, ProofError> {
+        let mate = self.known().mate.ok_or(ProofError::NoMate)?;
+        let mut proof = Proof { root: self.root.clone(), answers: HashMap::new() };
+        let moves = Agent::new(self, 0, patience).answer_defences(&self.root, mate, &mut proof.answers)?;
+        self.record(Mate { moves, ..mate });
+        Ok(proof)
+    }
+}
+
+impl Agent<'_> {
+    /// Enters `mate` and all that it needs into `answers`, and returns its true length there.
+    fn answer_defences(
+        &mut self,
+        position: &Position,
+        mate: Mate,
+        answers: &mut HashMap<u64, Mate>,
+    ) -> Result<u8, ProofError> {
+        let (after, mut longest) = (position.play(mate.first), 0);
+        for defence in after.legal_moves() {
+            let next = after.play(defence);
+            longest = longest.max(match answers.get(&next.key()).filter(|known| known.moves < mate.moves) {
+                Some(known) => known.moves,
+                None => {
+                    let answer = self.find_again(&next, mate.moves - 1)?;
+                    self.answer_defences(&next, answer, answers)?
+                }
+            });
+        }
+        if answers.len() >= self.prover.proof_bytes / BYTES_PER_STEP {
+            return Err(ProofError::TooLarge);
+        }
+        // The position may have been entered meanwhile, deeper in its own lines and so with a shorter mate.
+        let found = Mate { moves: longest + 1, ..mate };
+        let kept = answers.entry(position.key()).or_insert(found);
+        if found.moves < kept.moves {
+            *kept = found;
+        }
+        Ok(kept.moves)
+    }
+
+    fn find_again(&mut self, position: &Position, moves: u8) -> Result<Mate, ProofError> {
+        let moves = self.prover.notes.get(position.key()).mate_within.map_or(moves, |known| known.min(moves));
+        if let Some(mate) = self.hunt(position, moves)? {
+            return Ok(mate);
+        }
+        (1..=moves)
+            .find_map(|moves| self.sweep(position, moves).transpose())
+            .ok_or(ProofError::NoMate)?
+            .map_err(Into::into)
+    }
+}
+
+impl Proof {
+    pub fn root(&self) -> &Position {
+        &self.root
+    }
+
+    /// The attacker's answer in a position of the proof.
+    pub fn answer(&self, position: &Position) -> Option<Mate> {
+        self.answers.get(&position.key()).copied()
+    }
+
+    /// The defences to the attacker's move, each with its answer, the most stubborn first.
+    pub fn defences(&self, position: &Position) -> Vec<(Move, Mate)> {
+        let answered = |defence: Move| Some((defence, self.answer(&position.play(defence))?));
+        let mut defences: Vec<_> = position.legal_moves().into_iter().filter_map(answered).collect();
+        defences.sort_by_key(|&(_, mate)| Reverse(mate.moves));
+        defences
+    }
+
+    /// Each position that the defender can reach, once, starting with the root.
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        let (mut pending, mut seen) = (vec![self.root.clone()], HashSet::from([self.root.key()]));
+        std::iter::from_fn(move || {
+            let position = pending.pop()?;
+            let mate = self.answer(&position)?;
+            let after = position.play(mate.first);
+            pending.extend(
+                after
+                    .legal_moves()
+                    .into_iter()
+                    .map(|defence| after.play(defence))
+                    .filter(|next| seen.insert(next.key())),
+            );
+            Some(Step { position, mate })
+        })
+    }
+}
