@@ -6,18 +6,19 @@ use plumb_search::Sight;
 use crate::Options;
 
 pub const MIN_ELO: u32 = 800;
-pub const MAX_ELO: u32 = 3000;
+pub const MAX_ELO: u32 = 2850;
 /// This level is full strength. Those below it share the Elo range evenly.
 pub const MAX_SKILL: u32 = 20;
 
 /// Measured points, between which the levels are interpolated: Elo, nodes, blur and blindness.
-const LADDER: [(u32, f64, f64, f64); 6] = [
-    (MIN_ELO, 110.0, 670.0, 305.0),
-    (1200, 300.0, 400.0, 120.0),
-    (1490, 700.0, 270.0, 68.0),
-    (1850, 1600.0, 145.0, 19.0),
+const LADDER: [(u32, f64, f64, f64); 7] = [
+    (MIN_ELO, 115.0, 660.0, 300.0),
+    (1160, 300.0, 400.0, 120.0),
+    (1440, 700.0, 270.0, 68.0),
+    (1780, 1600.0, 145.0, 19.0),
     (2250, 6000.0, 75.0, 8.0),
-    (MAX_ELO, 70_000.0, 0.0, 0.0),
+    (2520, 20_000.0, 30.0, 2.0),
+    (MAX_ELO, 100_000.0, 0.0, 0.0),
 ];
 
 /// How much a weakened engine gets to see.
