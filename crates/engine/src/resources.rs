@@ -11,7 +11,7 @@ use plumb_eval::network::Network;
 use plumb_formats::{polyglot::Book, syzygy::Tablebases};
 use plumb_search::Searcher;
 
-use crate::{Evaluation, OptionError, Options, memory, strength::Handicap};
+use crate::{Evaluation, OptionError, Options, memory, strength};
 
 pub struct Resources {
     pub searcher: Searcher,
@@ -80,10 +80,10 @@ impl Resources {
             self.searcher.clear();
         }
         // One level must not profit from what another saw, or suffer from what it missed.
-        if Handicap::of(new, 0) != Handicap::of(old, 0) {
+        if strength::rating(new) != strength::rating(old) {
             self.searcher.clear();
         }
-        match Handicap::of(new, 0) {
+        match strength::rating(new) {
             Some(_) => self.searcher.set_threads(1, 0),
             None => self.searcher.set_threads(new.threads as usize, new.full_depth_threads as usize),
         }

@@ -1,6 +1,7 @@
 //! Strength levels. A weak level sees less: fewer nodes, a blurred evaluation, and moves that it does
 //! not notice. It then plays the best move that it saw. Nothing here depends on the CPU's speed.
 
+use plumb_board::random::Random;
 use plumb_search::Sight;
 
 use crate::Options;
@@ -15,11 +16,14 @@ const LADDER: [(u32, f64, f64, f64); 7] = [
     (MIN_ELO, 115.0, 660.0, 300.0),
     (1160, 300.0, 400.0, 120.0),
     (1440, 700.0, 270.0, 68.0),
-    (1780, 1600.0, 145.0, 19.0),
-    (2250, 6000.0, 75.0, 8.0),
-    (2520, 20_000.0, 30.0, 2.0),
-    (MAX_ELO, 100_000.0, 0.0, 0.0),
+    (1740, 1600.0, 145.0, 19.0),
+    (2150, 6000.0, 75.0, 8.0),
+    (2390, 20_000.0, 30.0, 2.0),
+    (MAX_ELO, 160_000.0, 0.0, 0.0),
 ];
+/// Like a person, a level has good and bad days: each game is played up to this far from its rating.
+/// Without that, levels that match other engines' ratings beat each other more surely than Elo allows.
+const FORM_ELO: u32 = 150;
 
 /// How much a weakened engine gets to see.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,14 +32,21 @@ pub struct Handicap {
     pub sight: Sight,
 }
 
+/// The Elo that the options ask for; none at full strength.
+pub fn rating(options: &Options) -> Option<u32> {
+    let by_skill = MIN_ELO + (MAX_ELO - MIN_ELO) * options.skill_level / (MAX_SKILL - 1);
+    if options.limit_strength {
+        Some(options.elo)
+    } else {
+        (options.skill_level < MAX_SKILL).then_some(by_skill)
+    }
+}
+
 impl Handicap {
-    /// None at full strength. Each `seed` is a player with other blind spots.
+    /// None at full strength. Each `seed` is a player in another form, with other blind spots.
     pub fn of(options: &Options, seed: u64) -> Option<Self> {
-        let by_skill = MIN_ELO + (MAX_ELO - MIN_ELO) * options.skill_level / (MAX_SKILL - 1);
-        match options.limit_strength {
-            true => Self::at(options.elo, seed),
-            false => Self::at(by_skill, seed),
-        }
+        let elo = rating(options)? + Random::new(seed).below(2 * FORM_ELO as usize + 1) as u32 - FORM_ELO;
+        Self::at(elo.clamp(MIN_ELO, MAX_ELO), seed)
     }
 
     fn at(elo: u32, seed: u64) -> Option<Self> {
@@ -67,9 +78,17 @@ mod tests {
 
     #[test]
     fn only_the_top_skill_level_is_full_strength() {
-        let handicap = |skill_level| Handicap::of(&Options { skill_level, ..Options::default() }, 0);
-        assert_eq!(handicap(0), Handicap::at(MIN_ELO, 0));
-        assert_eq!(handicap(MAX_SKILL - 1), Some(Handicap::at(MAX_ELO, 0).unwrap()));
-        assert_eq!(handicap(MAX_SKILL), None);
+        let rating = |skill_level| rating(&Options { skill_level, ..Options::default() });
+        assert_eq!([0, MAX_SKILL - 1, MAX_SKILL].map(rating), [Some(MIN_ELO), Some(MAX_ELO), None]);
+    }
+
+    #[test]
+    fn form_varies_within_its_bounds() {
+        let options = Options { limit_strength: true, elo: 2000, ..Options::default() };
+        let nodes: Vec<_> = (0..200).map(|seed| Handicap::of(&options, seed).unwrap().nodes).collect();
+        let [worst, usual, best] =
+            [2000 - FORM_ELO, 2000, 2000 + FORM_ELO].map(|elo| Handicap::at(elo, 0).unwrap().nodes);
+        assert!(nodes.iter().all(|nodes| (worst..=best).contains(nodes)));
+        assert!((70..=130).contains(&nodes.iter().filter(|&&nodes| nodes > usual).count()));
     }
 }
