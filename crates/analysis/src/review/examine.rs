@@ -1,9 +1,6 @@
 //! Searching a game's positions, last first, and turning what is found into judgements.
 
-use std::{
-    ops::Range,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::ops::Range;
 
 use plumb_board::{Color, Ending, Move, Position};
 use plumb_engine::{Engine, Limits, Score};
@@ -50,10 +47,10 @@ impl MainLine {
         plies: Range<usize>,
         engine: &mut Engine,
         limits: &Limits,
-        give_up: &AtomicBool,
+        gives_up: impl Fn() -> bool,
     ) -> Vec<Finding> {
         engine.new_game();
-        let wanted = plies.rev().take_while(|_| !give_up.load(Ordering::Relaxed));
+        let wanted = plies.rev().take_while(|_| !gives_up());
         wanted.map(|ply| self.examine_position(ply, engine, limits)).collect()
     }
 

@@ -3,11 +3,15 @@
 use std::{
     io, mem,
     ops::{ControlFlow, Range},
-    sync::{Arc, atomic::AtomicBool},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use plumb_engine::{Engine, Limits};
 use plumb_formats::pgn::{BadGame, Game};
+use plumb_search::Control;
 
 use super::{
     Review,
@@ -23,6 +27,7 @@ const STRETCH: usize = 8;
 pub struct Reviewer {
     engines: Vec<Engine>,
     limits: Limits,
+    control: Arc<Control>,
 }
 
 /// News from the review of many games. It comes in the games' order.
@@ -53,7 +58,12 @@ impl Reviewer {
     /// `limits` apply to each position. There must be at least one engine.
     pub fn new(engines: Vec<Engine>, limits: Limits) -> Self {
         assert!(!engines.is_empty(), "a review needs an engine");
-        Self { engines, limits }
+        Self { engines, limits, control: Arc::default() }
+    }
+
+    /// Lets another thread end the work after the positions in hand. Unfinished games get no review.
+    pub fn stopped_by(self, control: Arc<Control>) -> Self {
+        Self { control, ..self }
     }
 
     /// Reviews one game. `progress` hears how many positions of how many are done, and may cancel.
@@ -85,9 +95,12 @@ impl Reviewer {
             Ok(Err(bad)) => vec![Item::Other(Event::Skipped(bad))],
             Err(error) => vec![Item::Other(Event::Failed(error))],
         });
-        let limits = &self.limits;
+        let (limits, control) = (&self.limits, &self.control);
         let work = |engine: &mut Engine, task: Task, is_abandoned: &AtomicBool| match task {
-            Item::Stretch((line, range)) => Item::Stretch(line.examine(range, engine, limits, is_abandoned)),
+            Item::Stretch((line, range)) => {
+                let gives_up = || is_abandoned.load(Ordering::Relaxed) || control.is_stopped();
+                Item::Stretch(line.examine(range, engine, limits, gives_up))
+            }
             Item::EndOfGame { number, game, line } => Item::EndOfGame { number, game, line },
             Item::Other(event) => Item::Other(event),
         };
@@ -98,6 +111,7 @@ impl Reviewer {
                 findings.extend(found);
                 listen(Event::Searched(count))
             }
+            Item::EndOfGame { .. } if control.is_stopped() => ControlFlow::Continue(()),
             Item::EndOfGame { number, game, line } => {
                 listen(Event::Reviewed { number, game, review: line.judge(mem::take(&mut findings)) })
             }
