@@ -6,6 +6,8 @@ mod bench;
 mod book;
 mod explain;
 mod input;
+#[cfg(feature = "play")]
+mod play;
 mod prove;
 mod review;
 mod solve;
@@ -25,6 +27,9 @@ use plumb_engine::uci;
 #[derive(Parser)]
 #[command(name = "plumb", version)]
 enum Command {
+    /// Play, analyse and review on a board in the browser
+    #[cfg(feature = "play")]
+    Play(play::Args),
     /// Judge every move of the games in a PGN file
     Review(review::Args),
     /// Show a position's score term by term, and each piece's worth
@@ -72,6 +77,8 @@ fn run() -> anyhow::Result<ExitCode> {
 
 fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        #[cfg(feature = "play")]
+        Command::Play(args) => play::run(args),
         Command::Review(args) => review::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Prove(args) => prove::run(args),

@@ -1,1 +1,24 @@
-//! Internal.
+//! The board in the browser: a local server, its store of games, and the page that it serves.
+//!
+//! `routes` answers HTTP, and `socket` runs the engine's jobs. Both speak the JSON of `wire`, which
+//! `docs/api.md` describes, and keep what must last in `store`.
+//!
+//! Internal to Plumb: anything here may change in any release.
+
+#![forbid(unsafe_code)]
+
+mod app;
+mod book;
+mod error;
+mod limits;
+mod openings;
+pub mod page;
+mod parameters;
+mod routes;
+mod server;
+mod socket;
+mod store;
+mod wire;
+
+pub use error::Error;
+pub use server::{DEFAULT_PORT, Server};

@@ -1,0 +1,47 @@
+//! `plumb play`: serves the board, and opens it in the browser.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+    thread,
+};
+
+use anyhow::{Context, bail};
+use plumb_gui::{Server, page};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_name = "N", help = format!(
+        "The port to listen on; 0 picks a free one [default: {}, or a free one]", plumb_gui::DEFAULT_PORT
+    ))]
+    port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    no_open: bool,
+    /// Where games and analyses are kept [default: `plumb` in your system's folder for data]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if let Some(lack) = page::lack() {
+        bail!("this plumb was built without its page: {lack}");
+    }
+    let data_dir = args.data_dir.or_else(|| Some(dirs::data_local_dir()?.join("plumb")));
+    let data_dir = data_dir.context("there is no home folder to keep games in; give --data-dir")?;
+    let server = Server::bind(args.port, &data_dir)?;
+    let url = server.url();
+    writeln!(io::stdout(), "{url}")?;
+    writeln!(io::stderr(), "Games are kept in {}. Ctrl-C ends the server.", data_dir.display()).ok();
+    if !args.no_open {
+        // Some openers return only when the browser closes.
+        thread::spawn(move || {
+            if open::that(&url).is_err() {
+                writeln!(io::stderr(), "No browser could be started; open {url} in yours.").ok();
+            }
+        });
+    }
+    server.run()?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,56 @@
+//! Starting the server.
+
+use std::{
+    io,
+    net::{Ipv4Addr, TcpListener},
+    path::Path,
+    sync::Arc,
+    thread,
+};
+
+use axum::serve::ListenerExt;
+
+use crate::{
+    app::App,
+    error::{Result, failed},
+    openings, routes,
+    store::Store,
+};
+
+pub const DEFAULT_PORT: u16 = 7586;
+
+/// A server that has its store and its port, and has yet to answer.
+pub struct Server {
+    listener: TcpListener,
+    app: Arc<App>,
+}
+
+impl Server {
+    /// Without a `port`, it takes the default one, or any other if that is in use.
+    pub fn bind(port: Option<u16>, data_dir: &Path) -> Result<Self> {
+        let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let refusal = |cause: io::Error| {
+            failed(format!("cannot listen on port {}: {cause}", port.unwrap_or(DEFAULT_PORT)))
+        };
+        let listener = port.map_or_else(|| listen(DEFAULT_PORT).or_else(|_| listen(0)), listen);
+        let listener = listener.map_err(refusal)?;
+        let app = App::new(listener.local_addr().map_err(refusal)?.port(), Store::open(data_dir)?);
+        Ok(Self { listener, app: Arc::new(app) })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.app.port)
+    }
+
+    /// Answers until the process ends. Each change is on disk before its answer, so any end is a clean one.
+    pub fn run(self) -> io::Result<()> {
+        thread::Builder::new().spawn(openings::load)?;
+        self.listener.set_nonblocking(true)?;
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            // Without this, a small message waits some 40 ms for the one before it to be acknowledged.
+            let listener = tokio::net::TcpListener::from_std(self.listener)?
+                .tap_io(|stream| _ = stream.set_nodelay(true));
+            axum::serve(listener, routes::router(self.app)).await
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! `analyse` and `save`: live lines, and keeping them for later.
+
+use plumb_board::{Game, Move};
+use plumb_engine::Limits;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    job::{Answer, Job},
+    search::Session,
+    settings::{LimitsJson, Settings},
+};
+use crate::{
+    app::App,
+    error::{Result, failed, invalid},
+    limits::{LINES, within},
+    wire::{self, LineJson, PositionJson, ScoreJson},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Analyse {
+    position: PositionJson,
+    lines: Option<u64>,
+    exclude: Vec<String>,
+    limits: LimitsJson,
+    resume: Option<i64>,
+    settings: Settings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Save {
+    name: String,
+}
+
+impl Analyse {
+    pub fn run(self, app: &App, session: &mut Session, job: &Job) -> Result<Answer> {
+        let reached = self.position.read()?;
+        let (game, root) = (&reached.game, reached.game.position());
+        let excluded: Vec<Move> =
+            self.exclude.iter().map(|text| root.parse_move(text).map_err(invalid)).collect::<Result<_>>()?;
+        let limits = self.limits.read()?.unwrap_or(Limits::default().infinite());
+        let lines = within("lines", self.lines.unwrap_or(1), 1..=LINES)?;
+        let mut options = self.settings.options()?;
+        options.lines = lines as u32;
+        session.configure(options)?;
+
+        let mut allowed = root.legal_moves();
+        allowed.retain(|mv| !excluded.contains(mv));
+        if allowed.is_empty() {
+            return Ok(job.done());
+        }
+        if let Some(id) = self.resume {
+            load(app, session, id, game)?;
+        }
+        let analysis = session.search(game, &limits.among(allowed), job);
+        session.latest_analysis = analysis.lines.first().filter(|best| best.depth > 0).map(|best| {
+            let description = json!({
+                "position": reached.json,
+                "lines": lines,
+                "exclude": excluded.iter().map(|&mv| wire::uci(Some(mv))).collect::<Vec<_>>(),
+                "depth": best.depth,
+                "score": ScoreJson::new(best.score, root.turn()),
+            });
+            wire::merge(description, json!(LineJson::new(root, &best.moves)))
+        });
+        Ok(job.done())
+    }
+}
+
+fn load(app: &App, _session: &mut Session, id: i64, _game: &Game) -> Result<()> {
+    app.store.analysis_file(id)?;
+    Err(failed("this engine cannot load an analysis"))
+}
+
+impl Save {
+    pub fn run(self, app: &App, session: Option<&Session>) -> Result<Answer> {
+        let Some(Session { engine: _engine, latest_analysis: Some(description), .. }) = session else {
+            return Err(invalid("there is no analysis to save yet"));
+        };
+        let description = wire::merge(json!({ "name": self.name }), description.clone());
+        let saved = app
+            .store
+            .add_analysis(description, |_path| Err(failed("this engine cannot save an analysis")))?;
+        Ok(("saved", json!({ "analysis": saved })))
+    }
+}

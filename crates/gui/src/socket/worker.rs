@@ -1,0 +1,84 @@
+//! The thread that does one socket's jobs.
+
+use std::{
+    io,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc,
+        mpsc::{self, SyncSender},
+    },
+    thread,
+};
+
+use plumb_search::Searcher;
+use serde_json::{Value, json};
+
+use super::{
+    analyse::{Analyse, Save},
+    job::{Answer, Job},
+    play::Play,
+    prove::Prove,
+    review::Review,
+    search::Session,
+};
+use crate::{
+    app::App,
+    error::{Code, Result, failed, invalid},
+    limits::SEARCHES,
+    wire,
+};
+
+const MOST_WAITING: usize = 256;
+
+pub enum Task {
+    Play(Play),
+    Analyse(Analyse),
+    Save(Save),
+    Prove(Prove),
+    Review(Review),
+}
+
+impl Task {
+    pub fn read(kind: &str, fields: Value) -> Result<Self> {
+        match kind {
+            "play" => wire::from_value(fields).map(Self::Play),
+            "analyse" => wire::from_value(fields).map(Self::Analyse),
+            "save" => wire::from_value(fields).map(Self::Save),
+            "prove" => wire::from_value(fields).map(Self::Prove),
+            "review" => wire::from_value(fields).map(Self::Review),
+            _ => Err(invalid(format!("there is no request of the type '{kind}'"))),
+        }
+    }
+
+    fn run(self, app: &App, session: &mut Option<Session>, job: &Job) -> Result<Answer> {
+        let busy =
+            |_| Code::Busy.because(format!("{SEARCHES} searches are running; stop one, or close its tab"));
+        let is_search = !matches!(self, Self::Save(_));
+        let _permit = is_search.then(|| app.searches.try_acquire()).transpose().map_err(busy)?;
+        match self {
+            Self::Play(play) => play.run(session.get_or_insert_with(Session::new), job),
+            Self::Analyse(analyse) => analyse.run(app, session.get_or_insert_with(Session::new), job),
+            Self::Save(save) => save.run(app, session.as_ref()),
+            Self::Prove(prove) => prove.run(app, job),
+            Self::Review(review) => review.run(app, job),
+        }
+    }
+}
+
+/// The thread ends, and frees its engine, when the returned queue is dropped.
+pub fn spawn(app: Arc<App>) -> io::Result<SyncSender<(Task, Job)>> {
+    let (queue, waiting) = mpsc::sync_channel::<(Task, Job)>(MOST_WAITING);
+    thread::Builder::new().stack_size(Searcher::STACK_BYTES).spawn(move || {
+        let mut session = None;
+        for (task, job) in waiting {
+            // The client waits for a last answer for ever, so even a bug must end in one.
+            let result = catch_unwind(AssertUnwindSafe(|| task.run(&app, &mut session, &job)));
+            let result = result.unwrap_or_else(|_| {
+                session = None;
+                Err(failed("internal error in the engine"))
+            });
+            job.send(result.unwrap_or_else(|error| ("error", json!(error))));
+        }
+    })?;
+    Ok(queue)
+}

@@ -1,0 +1,137 @@
+//! Single games and their reviews.
+
+use plumb_formats::pgn::Game;
+use rusqlite::{Connection, OptionalExtension, params};
+use serde_json::{Value, json};
+
+use super::{
+    Store, decode, encode,
+    entry::{self, Entry},
+    positions,
+};
+use crate::{
+    error::{Code, Result, failed, no_such},
+    wire::{self, GameJson, ReviewJson},
+};
+
+pub struct Record {
+    id: i64,
+    revision: i64,
+    created: i64,
+    updated: i64,
+    summary: String,
+    state: String,
+    pgn: String,
+    review: Option<String>,
+}
+
+impl Record {
+    fn find(db: &Connection, id: i64) -> Result<Option<Self>> {
+        let mut query = db.prepare_cached(
+            "SELECT revision, created, updated, summary, state, pgn, review
+             FROM games JOIN texts ON texts.game = id LEFT JOIN reviews ON reviews.game = id WHERE id = ?",
+        )?;
+        let found = query.query_row([id], |row| {
+            let (revision, created, updated, summary, state, pgn, review) = row.try_into()?;
+            Ok(Self { id, revision, created, updated, summary, state, pgn, review })
+        });
+        Ok(found.optional()?)
+    }
+
+    fn get(db: &Connection, id: i64) -> Result<Self> {
+        Self::find(db, id)?.ok_or_else(|| no_such("game", id))
+    }
+
+    fn at_revision(self, revision: Option<i64>) -> Result<Self> {
+        match revision.filter(|&revision| revision != self.revision) {
+            None => Ok(self),
+            Some(stale) => Err(Code::Conflict.because(format!(
+                "game {} has been changed elsewhere: it is at revision {}, not {stale}",
+                self.id, self.revision
+            ))),
+        }
+    }
+
+    pub fn game(&self) -> Result<Game> {
+        wire::read_pgn(&self.pgn).map_err(|cause| failed(format!("game {} is damaged: {cause}", self.id)))
+    }
+
+    pub fn is_reviewed(&self) -> bool {
+        self.review.is_some()
+    }
+
+    /// If `annotated`, with its review written in, where it has one.
+    pub fn into_pgn(self, annotated: bool) -> Result<String> {
+        let Some(review) = self.review.as_deref().filter(|_| annotated) else { return Ok(self.pgn) };
+        let mut game = self.game()?;
+        decode::<ReviewJson>(review)?.annotate(&mut game)?;
+        Ok(game.to_string())
+    }
+
+    pub fn to_json(&self) -> Result<Value> {
+        Ok(json!({
+            "id": self.id,
+            "revision": self.revision,
+            "created": self.created,
+            "updated": self.updated,
+            "opening": decode::<Value>(&self.summary)?["opening"],
+            "game": GameJson::new(&self.game()?),
+            "state": decode::<Value>(&self.state)?,
+            "review": decode::<Value>(self.review.as_deref().unwrap_or("null"))?,
+        }))
+    }
+}
+
+impl Store {
+    pub fn record(&self, id: i64) -> Result<Record> {
+        self.read(|db| Record::get(db, id))
+    }
+
+    /// Those of the games that still exist.
+    pub fn records(&self, ids: &[i64]) -> Result<Vec<Record>> {
+        self.read(|db| ids.iter().filter_map(|&id| Record::find(db, id).transpose()).collect())
+    }
+
+    pub fn create(&self, game: &Game, state: &Value) -> Result<Record> {
+        let entry = Entry::new(game);
+        self.write(|db| Record::get(db, entry.write(db, None, state, entry::stamp(db)?)?))
+    }
+
+    pub fn update(&self, id: i64, revision: i64, game: &Game, state: &Value) -> Result<Record> {
+        let entry = Entry::new(game);
+        self.write(|db| {
+            let old = Record::get(db, id)?.at_revision(Some(revision))?.game()?;
+            if !has_same_main_line(&old, game) {
+                db.execute("DELETE FROM reviews WHERE game = ?", [id])?;
+            }
+            positions::remove(db, id, Some(&old))?;
+            Record::get(db, entry.write(db, Some(id), state, entry::stamp(db)?)?)
+        })
+    }
+
+    pub fn delete(&self, id: i64, revision: Option<i64>) -> Result<()> {
+        self.write(|db| {
+            let old = Record::get(db, id)?.at_revision(revision)?;
+            positions::remove(db, id, old.game().ok().as_ref())?;
+            Ok(_ = db.execute("DELETE FROM games WHERE id = ?", [id])?)
+        })
+    }
+
+    /// Returns false if the game that was `reviewed` has meanwhile gone, or taken another course.
+    pub fn set_review(&self, id: i64, reviewed: &Game, review: &ReviewJson) -> Result<bool> {
+        self.write(|db| {
+            let current = Record::find(db, id)?.map(|record| record.game()).transpose()?;
+            let still_fits = current.is_some_and(|game| has_same_main_line(&game, reviewed));
+            if still_fits {
+                let values = params![id, encode(&review.accuracy), encode(review)];
+                db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", values)?;
+            }
+            Ok(still_fits)
+        })
+    }
+}
+
+fn has_same_main_line(one: &Game, other: &Game) -> bool {
+    one.start() == other.start()
+        && one.main_line().map(|id| one[id].mv()).eq(other.main_line().map(|id| other[id].mv()))
+}
