@@ -2,7 +2,8 @@
 EXE ?= plumb
 CARGO ?= cargo
 FEATURES ?=
-BUILT := $(or $(CARGO_TARGET_DIR),target)/release
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+BUILT := $(TARGET)/release
 
 ifeq ($(OS),Windows_NT)
 SUFFIX := .exe
@@ -17,23 +18,53 @@ endif
 # Copying and renaming replaces a binary even while it runs.
 install_as = cp "$(BUILT)/$(1)$(SUFFIX)" "$(2).new" && mv -f "$(2).new" "$(2:.exe=)$(SUFFIX)"
 
-.PHONY: engine lab test lint clean
+# The page's tools, and the binary that its tests drive.
+WEB := crates/gui/web
+WEB_PACKAGES := $(WEB)/node_modules/.package-lock.json
+find_program = $(shell for name in $(1); do command -v "$$name" && break; done)
+NPM ?= $(call find_program,npm)
+CHROMIUM ?= $(call find_program,chromium chromium-browser google-chrome \
+	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
+PLUMB ?= $(if $(filter /%,$(firstword $(TARGET))),,$(CURDIR)/)$(TARGET)/debug/plumb$(SUFFIX)
+
+.PHONY: engine play lab test test-rust test-page lint lint-rust lint-page clean
 
 engine:
 	$(CARGO) build --release --locked --package plumb-chess --features "$(FEATURES)"
 	$(call install_as,plumb,$(EXE))
 
+play: engine
+	"$(if $(findstring /,$(EXE)),,./)$(EXE)" play $(ARGS)
+
 lab:
 	$(CARGO) build --release --locked --package plumb-lab
 	$(call install_as,plumb-lab,plumb-lab)
 
-test:
+test: test-rust
+	@if [ -z "$(NPM)" ]; then echo "Skipping the browser tests: npm was not found."; \
+	elif [ -z "$(CHROMIUM)" ]; then echo "Skipping the browser tests: install Chromium, or set CHROMIUM."; \
+	else $(MAKE) --no-print-directory test-page; fi
+
+test-rust:
 	$(CARGO) test --workspace --locked
 
-lint:
+test-page: $(WEB_PACKAGES)
+	cd $(WEB) && PLUMB="$(PLUMB)" CHROMIUM="$(CHROMIUM)" npm test
+
+lint: lint-rust
+	@if [ -z "$(NPM)" ]; then echo "Skipping the page's lint: npm was not found."; \
+	else $(MAKE) --no-print-directory lint-page; fi
+
+lint-rust:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
-	$(CARGO) clippy --package plumb-chess --features tune --locked -- -D warnings
+	$(CARGO) clippy --package plumb-chess --no-default-features --features tune --locked -- -D warnings
+
+lint-page: $(WEB_PACKAGES)
+	cd $(WEB) && npm run lint
+
+$(WEB_PACKAGES): $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --ignore-scripts --prefer-offline --no-audit --no-fund
 
 clean:
 	$(CARGO) clean

@@ -41,7 +41,7 @@ fn watch(path: PathBuf) -> PathBuf {
 fn build(work: &Path) -> Result<PathBuf, String> {
     if Command::new(NPM).arg("--version").output().is_err() {
         watch_for_npm();
-        return Err("npm was not found; install Node.js 20 or later with npm, and build again".to_owned());
+        return Err("npm was not found; install Node.js 20.19 or later with npm, and build again".to_owned());
     }
     bundle(work).map_err(|cause| {
         // A file that never exists makes the next build try again.
