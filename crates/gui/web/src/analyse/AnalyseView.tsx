@@ -1,0 +1,142 @@
+import type { DrawShape } from '@lichess-org/chessground/draw';
+import { useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { call } from '../api/http';
+import type { Explanation, Exploration } from '../api/types';
+import { useAnswer } from '../api/useAnswer';
+import { Board } from '../board/Board';
+import { arrow } from '../board/squares';
+import { withDrawings } from '../chess/comments';
+import { positionOf } from '../chess/game';
+import type { MoveNode } from '../chess/tree';
+import { MoveTools } from '../moves/MoveTools';
+import { MoveTree } from '../moves/MoveTree';
+import { Navigation } from '../moves/Navigation';
+import { ProofView } from '../proof/ProofView';
+import { EvalGraph } from '../review/EvalGraph';
+import { JudgementBadge } from '../review/judgements';
+import { RetryView } from '../review/RetryView';
+import { ReviewCard } from '../review/ReviewCard';
+import { libraryVersion } from '../store/changes';
+import type { OpenGame } from '../store/OpenGame';
+import { preferences } from '../store/preferences';
+import { Stage } from '../ui/Stage';
+import { Tabs } from '../ui/Tabs';
+import { EnginePanel } from './EnginePanel';
+import { EvalBar } from './EvalBar';
+import { Explorer } from './Explorer';
+import { GameCard } from './GameCard';
+import { SavedAnalyses } from './SavedAnalyses';
+import { type LiveAnalysis, useLiveAnalysis } from './useLiveAnalysis';
+import { PieceWorths, Why } from './Why';
+
+const TOOLS = ['Openings', 'Why?', 'Saved'] as const;
+
+interface Props {
+  game: OpenGame;
+  isReview: boolean;
+}
+
+/** Analysis and review are one board with different tools beside it. A proof or an exercise takes the board over. */
+export function AnalyseView({ game, isReview }: Props): JSX.Element {
+  const takeover = useSignal<{ mode: 'proof' | 'retry'; inReview: boolean } | undefined>(undefined);
+  if (takeover.peek()?.inReview === !isReview) takeover.value = undefined;
+  const leave = (): unknown => (takeover.value = undefined);
+  if (takeover.value?.mode === 'proof') return <ProofView game={game} onClose={leave} />;
+  if (takeover.value?.mode === 'retry') return <RetryView game={game} onClose={leave} />;
+  return (
+    <AnalysisBoard
+      game={game}
+      isReview={isReview}
+      onEnter={(mode) => (takeover.value = { mode, inReview: isReview })}
+    />
+  );
+}
+
+function AnalysisBoard({
+  game,
+  isReview,
+  onEnter,
+}: Props & { onEnter: (mode: 'proof' | 'retry') => void }): JSX.Element {
+  const tool = useSignal<(typeof TOOLS)[number]>('Openings');
+  const node = game.cursor.value;
+  const orientation = game.orientation.value;
+  const verdict = game.verdicts.value.get(node);
+  const live = useLiveAnalysis(node);
+  const { bookPath } = preferences.value;
+  const exploration = useAnswer(
+    () => call<Exploration>('POST', '/explore', { position: positionOf(node), book_path: bookPath }),
+    [node, bookPath],
+    libraryVersion.value,
+  );
+  const asksWhy = !isReview && tool.value === 'Why?';
+  const explanation = useAnswer(
+    () => (asksWhy ? call<Explanation>('POST', '/explain', { position: positionOf(node) }) : undefined),
+    [node, asksWhy],
+  );
+
+  const play = (uci: string): void => game.playLine([uci]);
+  const better =
+    isReview && verdict?.judgement && node.parent ? arrow(node.parent, verdict.best?.uci[0], 'better') : [];
+  return (
+    <Stage
+      kind={isReview ? 'review' : 'analyse'}
+      board={
+        <div class="with-bar">
+          <Board
+            node={node}
+            orientation={orientation}
+            movable="both"
+            arrows={[...engineArrows(node, live), ...better]}
+            onMove={play}
+            onDraw={(drawings) => game.edit(() => (node.comment = withDrawings(node.comment, drawings)))}
+          >
+            {verdict?.judgement && (
+              <JudgementBadge node={node} judgement={verdict.judgement} orientation={orientation} />
+            )}
+            {explanation.value && <PieceWorths explanation={explanation.value} orientation={orientation} />}
+          </Board>
+          <EvalBar node={node} score={live.info?.lines[0]?.score ?? verdict?.score} orientation={orientation} />
+        </div>
+      }
+      controls={
+        <>
+          <Navigation game={game} onMove={play} />
+          {isReview && <EvalGraph game={game} />}
+        </>
+      }
+      panel={
+        <>
+          <EnginePanel game={game} node={node} live={live} onProve={() => onEnter('proof')} />
+          <section class="card moves-card">
+            <MoveTree game={game} annotated hint="Move the pieces, or paste or drop a FEN or a PGN." />
+            <MoveTools game={game} />
+          </section>
+        </>
+      }
+      side={
+        <>
+          <GameCard game={game} opening={exploration.value && (exploration.value.opening ?? null)} />
+          {isReview ? (
+            <ReviewCard game={game} onRetry={() => onEnter('retry')} />
+          ) : (
+            <Tabs label="Tools" names={TOOLS} chosen={tool.value} onChoose={(name) => (tool.value = name)}>
+              {tool.value === 'Openings' && <Explorer answer={exploration} onPlay={play} />}
+              {tool.value === 'Why?' && <Why answer={explanation} />}
+              {tool.value === 'Saved' && <SavedAnalyses game={game} />}
+            </Tabs>
+          )}
+        </>
+      }
+    />
+  );
+}
+
+function engineArrows(node: MoveNode, { info, finds, exclude }: LiveAnalysis): DrawShape[] {
+  if (!preferences.value.arrows) return [];
+  const found = finds.find(({ kind }) => kind === 'mate')?.uci[0];
+  const lines = (info?.lines ?? []).map(({ uci }, rank) =>
+    uci[0] === found ? [] : arrow(node, uci[0], rank === 0 ? 'best' : 'other'),
+  );
+  return [...exclude.map((uci) => arrow(node, uci, 'excluded')), ...lines, arrow(node, found, 'verified')].flat();
+}

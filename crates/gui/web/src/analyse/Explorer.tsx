@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import type { Exploration } from '../api/types';
+import type { Answer } from '../api/useAnswer';
+import { prettyResult } from '../chess/ending';
+import { knownDate, titleOf } from '../chess/game';
+import { Problem } from '../ui/controls';
+import { count } from '../ui/format';
+import { addressOf } from '../ui/route';
+import { OutcomeBar } from './OutcomeBar';
+
+type OnPlay = (uci: string) => void;
+
+export function Explorer({
+  answer: { value, problem },
+  onPlay,
+}: {
+  answer: Answer<Exploration>;
+  onPlay: OnPlay;
+}): JSX.Element {
+  if (!value) return <Problem text={problem} />;
+  return (
+    <div class="explorer">
+      <section aria-label="Book">
+        <h3>Book</h3>
+        <Problem text={value.book_error ?? undefined} />
+        <Book book={value.book} onPlay={onPlay} />
+      </section>
+      <section aria-label="Your library">
+        <h3>
+          Your library <small>{count(value.library.total, 'game')}</small>
+        </h3>
+        <Played library={value.library} onPlay={onPlay} />
+      </section>
+    </div>
+  );
+}
+
+function Book({ book, onPlay }: { book: Exploration['book']; onPlay: OnPlay }): JSX.Element {
+  if (book.length === 0) return <p class="hint">This position is out of book.</p>;
+  const total = book.reduce((sum, { weight }) => sum + weight, 0) || 1;
+  return (
+    <div class="rows">
+      {book.map(({ uci, san, weight, opening }) => (
+        <button key={uci} title={opening?.name} onClick={() => onPlay(uci)}>
+          <strong>{san}</strong>
+          <small>{Math.round((100 * weight) / total) || '<1'}%</small>
+          {/* The family's name stands above the board already, and would hide the variation's. */}
+          <span>{opening?.name.split(/[:,] /).at(-1)}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Played({ library, onPlay }: { library: Exploration['library']; onPlay: OnPlay }): JSX.Element {
+  if (library.total === 0) return <p class="hint">None of your games came here.</p>;
+  return (
+    <div class="rows">
+      {library.moves.map(({ uci, san, games, white, draws, black }) => (
+        <button key={uci} onClick={() => onPlay(uci)}>
+          <strong>{san}</strong>
+          <small>{games.toLocaleString('en')}</small>
+          {white + draws + black > 0 ? (
+            <OutcomeBar white={white} draws={draws} black={black} />
+          ) : (
+            <span class="muted">unfinished</span>
+          )}
+        </button>
+      ))}
+      {library.games.map(({ id, white, black, result, date }) => (
+        <a key={id} href={addressOf('analyse', id)}>
+          <span>{titleOf(white, black)}</span>
+          <small>
+            {prettyResult(result)} {knownDate(date).slice(0, 4)}
+          </small>
+        </a>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import type { JSX } from 'preact';
+import type { Find } from '../api/messages';
+import { formatScore } from '../chess/score';
+import { MoveLine } from '../moves/MoveLine';
+import { analysisSettings, prefer } from '../store/preferences';
+import { Button } from '../ui/controls';
+import { count } from '../ui/format';
+import { Icon } from '../ui/Icon';
+import type { LinesProps } from './EngineLines';
+
+const SHOWN_FINDS = 3;
+
+/** What the full-depth threads know for certain, and what the engine suspects. */
+export function Verification({ node, live: { info, finds, notice }, onPlay }: LinesProps): JSX.Element {
+  const { threads, full_depth_threads: verifiers } = analysisSettings();
+  const depth = info?.verified_depth;
+  return (
+    <div class="verification">
+      <p class="verified" title="Full-depth threads skip no move, so nothing can hide within this many plies.">
+        <Icon name="shield" />
+        {verifiers === 0 && !depth ? (
+          <>
+            <span>Nothing is verified</span>
+            <Button
+              kind="quiet"
+              label="Add a full-depth thread"
+              onClick={() => prefer({ threads: Math.max(threads, 2), fullDepthThreads: 1 })}
+            />
+          </>
+        ) : (
+          <>
+            <strong>{depth ? `Verified to depth ${depth}` : 'Verifying…'}</strong>
+            {!!depth && <small>no move skipped for {count(depth, 'ply', 'plies')}</small>}
+          </>
+        )}
+      </p>
+      <ul aria-label="Finds of the full-depth threads" aria-live="polite">
+        {finds.slice(0, SHOWN_FINDS).map((find) => (
+          <li key={find.uci[0]} class="find">
+            <Icon name="bolt" />
+            <strong>{describe(find)}</strong>
+            <MoveLine from={node} line={find} onPick={onPlay} />
+          </li>
+        ))}
+      </ul>
+      {info?.fortress && (
+        <p class="fortress" role="status">
+          <Icon name="fortress" />
+          <span>
+            <strong>Possible fortress.</strong> Deeper search makes no progress, so this may be a draw despite the
+            score.
+          </span>
+        </p>
+      )}
+      {notice && <p class="muted">{notice}</p>}
+    </div>
+  );
+}
+
+function describe({ kind, score, san }: Find): string {
+  const length = 'mate' in score ? ` in ${Math.abs(score.mate)}` : '';
+  if (kind === 'mate') return `Found mate${length}`;
+  if (kind === 'mate_against') return `${san[0]} gets mated${length}`;
+  return `Found better, ${formatScore(score)}`;
+}

@@ -1,0 +1,94 @@
+import { signal } from '@preact/signals';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { engine, online } from '../api/connection';
+import { hasCode } from '../api/http';
+import type { Find, Info, News } from '../api/messages';
+import type { SavedAnalysis } from '../api/types';
+import { positionOf } from '../chess/game';
+import type { MoveNode } from '../chess/tree';
+import { analysisSettings, prefer, preferences } from '../store/preferences';
+import { messageOf } from '../ui/notices';
+
+/** What the engine is asked about one position. */
+interface Question {
+  exclude: string[];
+  /** Whether the time limit is lifted. */
+  isDeep: boolean;
+  resume?: SavedAnalysis;
+}
+
+interface Findings {
+  info?: Info;
+  finds: Find[];
+  isDone: boolean;
+  notice?: string;
+  problem?: string;
+}
+
+export interface LiveAnalysis extends Question, Findings {
+  isOn: boolean;
+  toggleExcluded: (uci: string) => void;
+  goDeeper: () => void;
+  stop: () => void;
+}
+
+const toResume = signal<{ node: MoveNode; saved: SavedAnalysis } | undefined>(undefined);
+
+/** Makes the analysis of `node` go on from a saved one. */
+export function resumeAt(node: MoveNode, saved: SavedAnalysis): void {
+  prefer({ engineOn: true, lines: saved.lines });
+  toResume.value = { node, saved };
+}
+
+/** The findings belong to one question, so no frame ever shows an old score beside a new position. */
+export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
+  const { engineOn: isOn, lines, analysisSeconds } = preferences.value;
+  const settings = analysisSettings();
+  const saved = toResume.value?.node === node ? toResume.value.saved : undefined;
+  const question = useMemo(
+    () => signal<Question>({ exclude: saved?.exclude ?? [], isDeep: !!saved, resume: saved }),
+    [node, saved],
+  );
+  const { exclude, isDeep, resume } = question.value;
+  const findings = useMemo(
+    () => signal<Findings>({ finds: [], isDone: false }),
+    [question, exclude, isOn, lines, JSON.stringify(settings)],
+  );
+  const note = (changes: Partial<Findings>): unknown => (findings.value = { ...findings.peek(), ...changes });
+  const running = useMemo<{ stop?: () => void }>(() => ({}), []);
+
+  useLayoutEffect(() => {
+    if (!isOn || !online.value) return;
+    const limits = isDeep || analysisSeconds === 0 ? {} : { time_ms: Math.round(analysisSeconds * 1000) };
+    const from = resume?.lines === lines ? resume.id : undefined;
+    const request = { position: positionOf(node), lines, exclude, limits, settings, resume: from };
+    const job = engine.start({ type: 'analyse', ...request }, (news) => note(digest(findings.peek(), news)));
+    running.stop = job.stop;
+    note({ isDone: false, problem: undefined });
+    job.answer.then(
+      () => note({ isDone: true }),
+      (error: unknown) => note({ isDone: true, problem: hasCode(error, 'offline') ? undefined : messageOf(error) }),
+    );
+    return job.cancel;
+  }, [findings, question.value, analysisSeconds, online.value]);
+
+  return {
+    ...question.value,
+    ...findings.value,
+    isOn,
+    toggleExcluded(uci) {
+      const others = exclude.filter((other) => other !== uci);
+      question.value = { isDeep, exclude: exclude.includes(uci) ? others : [...others, uci] };
+    },
+    goDeeper: () => (question.value = { exclude, isDeep: true }),
+    stop: () => running.stop?.(),
+  };
+}
+
+function digest({ info, finds }: Findings, news: News): Partial<Findings> {
+  if (news.type === 'notice') return { notice: news.message };
+  if (news.type === 'find') return { finds: [news, ...finds.filter(({ uci }) => uci[0] !== news.uci[0])] };
+  // A search that starts again must first catch up with what is shown.
+  if (news.type === 'info' && news.depth >= (info?.depth ?? 0)) return { info: news };
+  return {};
+}

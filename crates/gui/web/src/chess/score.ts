@@ -1,0 +1,23 @@
+import type { Color } from 'chessops/types';
+import type { Score } from '../api/types';
+
+/** A review holds its centipawns to this, so anything from here on is a tablebase's verdict. */
+const TABLEBASE_WIN = 10_000;
+
+export function formatPawns(centipawns: number, digits = 2): string {
+  const size = (Math.abs(centipawns) / 100).toFixed(digits);
+  if (Number(size) === 0) return size;
+  return (centipawns > 0 ? '+' : '−') + size;
+}
+
+export function formatScore(score: Score, digits = 2): string {
+  if ('mate' in score) return score.mate === 0 ? '#' : `#${score.mate}`.replace('-', '−');
+  if (Math.abs(score.cp) >= TABLEBASE_WIN) return score.cp > 0 ? '+TB' : '−TB';
+  return formatPawns(score.cp, digits);
+}
+
+/** White's chances from 0 to 100, on the review's curve. `turn` tells who is mated when the mate is on the board. */
+export function whiteChances(score: Score, turn: Color): number {
+  if ('mate' in score) return score.mate > 0 || (score.mate === 0 && turn === 'black') ? 100 : 0;
+  return 100 / (1 + Math.exp(-0.00368208 * Math.max(-1000, Math.min(1000, score.cp))));
+}

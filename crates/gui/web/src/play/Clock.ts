@@ -1,0 +1,82 @@
+import { signal } from '@preact/signals';
+import { makeComment, parseComment } from 'chessops/pgn';
+import type { Color } from 'chessops/types';
+import type { MoveNode } from '../chess/tree';
+import { recall, remember } from '../store/browserStorage';
+import type { Match } from '../store/state';
+
+const TICK_MS = 100;
+
+interface Turn {
+  name: string;
+  spentMs: number;
+}
+
+/**
+ * The time left after each move is in that move's `[%clk]`, so taking a move back also gives its time back. Only the
+ * running turn is counted here.
+ */
+export class Clock {
+  readonly isRunning = signal(false);
+  private readonly spentMs = signal(0);
+  private turn?: MoveNode;
+  private countedUntil = 0;
+
+  constructor(private readonly control: NonNullable<Match['clock']>) {}
+
+  /** Counts the turn that follows `node`, until the returned function is called. */
+  run(gameRef: string, node: MoveNode, onFlag: () => void): () => void {
+    const name = `${gameRef} ${node.fen}`;
+    if (node !== this.turn) {
+      const interrupted = this.turn ? undefined : recall<Turn>('turn');
+      this.spentMs.value = interrupted?.name === name ? interrupted.spentMs : 0;
+      this.turn = node;
+    }
+    this.countedUntil = performance.now();
+    this.isRunning.value = true;
+    const timer = setInterval(() => {
+      this.count();
+      remember('turn', { name, spentMs: this.spentMs.peek() } satisfies Turn);
+      if (this.remainingMs(node, node.position.turn) === 0) onFlag();
+    }, TICK_MS);
+    return () => {
+      clearInterval(timer);
+      this.isRunning.value = false;
+    };
+  }
+
+  remainingMs(node: MoveNode, color: Color): number {
+    const spent = this.spentMs.value;
+    const isOnMove = node === this.turn && node.position.turn === color;
+    return Math.max(0, this.atStartOfTurn(node, color) - (isOnMove ? spent : 0));
+  }
+
+  /** The comment for the move that is now made from `node`. */
+  press(node: MoveNode): string {
+    this.count();
+    const increment = node === this.turn ? this.control.incrementMs : 0;
+    const remaining = this.remainingMs(node, node.position.turn) + increment;
+    this.spentMs.value = 0;
+    return makeComment({ clock: Math.round(remaining / 100) / 10 });
+  }
+
+  private count(): void {
+    const now = performance.now();
+    if (this.isRunning.peek()) this.spentMs.value = this.spentMs.peek() + now - this.countedUntil;
+    this.countedUntil = now;
+  }
+
+  private atStartOfTurn(node: MoveNode, color: Color): number {
+    for (let move = node; move.parent; move = move.parent) {
+      const seconds = move.mover === color ? parseComment(move.comment).clock : undefined;
+      if (seconds !== undefined) return seconds * 1000;
+    }
+    return this.control.initialMs;
+  }
+}
+
+export function formatClock(milliseconds: number): string {
+  const seconds = Math.floor(milliseconds / 1000);
+  const tenths = seconds < 10 ? `.${Math.floor((milliseconds % 1000) / 100)}` : '';
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}${tenths}`;
+}

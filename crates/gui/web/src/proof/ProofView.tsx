@@ -1,0 +1,137 @@
+import { useSignal } from '@preact/signals';
+import { opposite } from 'chessops/util';
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { call, query } from '../api/http';
+import type { Proved } from '../api/messages';
+import type { ProofStep } from '../api/types';
+import { useAnswer } from '../api/useAnswer';
+import { Board } from '../board/Board';
+import { MoveInput } from '../board/MoveInput';
+import { sideName } from '../chess/position';
+import type { MoveNode } from '../chess/tree';
+import { MoveLine } from '../moves/MoveLine';
+import type { OpenGame } from '../store/OpenGame';
+import { Button, Problem } from '../ui/controls';
+import { download } from '../ui/download';
+import { ExerciseCard } from '../ui/ExerciseCard';
+import { count } from '../ui/format';
+import { useKeys } from '../ui/listeners';
+import { Stage } from '../ui/Stage';
+import { ProofSearch } from './ProofSearch';
+
+interface Props {
+  game: OpenGame;
+  onClose: () => void;
+}
+
+export function ProofView({ game, onClose }: Props): JSX.Element {
+  const start = useMemo(() => game.cursor.peek(), [game]);
+  const proved = useSignal<Proved | undefined>(undefined);
+  useKeys({ f: () => game.flip() });
+  if (proved.value) return <ProofWalk game={game} start={start} proved={proved.value} onClose={onClose} />;
+  return (
+    <Stage
+      kind="exercise"
+      board={<Board node={start} orientation={game.orientation.value} onMove={() => undefined} />}
+      panel={
+        <ExerciseCard title="Prove mate" onClose={onClose}>
+          <ProofSearch node={start} onProved={(proof) => (proved.value = proof)} />
+        </ExerciseCard>
+      }
+    />
+  );
+}
+
+/** The user defends, and the proof answers. */
+function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; proved: Proved }): JSX.Element {
+  const defences = useSignal<string[]>([]);
+  const tried = defences.value.join(',');
+  const path = `/proofs/${proved.proof}`;
+  const { value: step, problem } = useAnswer(
+    () => call<ProofStep>('GET', `${path}?${query({ defences: tried })}`),
+    [path],
+    tried,
+  );
+  const node = useMemo(() => start.peekLine(step?.uci ?? []), [step]);
+
+  const shown = step?.uci.filter((_, ply) => ply % 2 === 1) ?? [];
+  const defend = (uci: string): unknown => (defences.value = [...shown, uci]);
+  const back = (): unknown => (defences.value = defences.peek().slice(0, -1));
+  const hardest = step?.defences[0];
+  useKeys({ ArrowLeft: back, ArrowUp: () => (defences.value = []), ArrowRight: () => hardest && defend(hardest.uci) });
+
+  function addToGame(): void {
+    game.goTo(start);
+    game.playLine(step?.uci ?? []);
+    onClose();
+  }
+
+  const defender = opposite(start.position.turn);
+  return (
+    <Stage
+      kind="exercise"
+      board={
+        <Board
+          node={node}
+          orientation={game.orientation.value}
+          movable={hardest && defender}
+          onMove={defend}
+          onRightClick={back}
+        />
+      }
+      controls={
+        <div class="navigation">
+          <MoveInput position={node.position} refusal={hardest ? undefined : 'It is checkmate.'} onMove={defend} />
+          <Button icon="previous" label="Back" disabled={!tried} onClick={back} />
+          <Button icon="flip" label="Flip" onClick={() => game.flip()} />
+        </div>
+      }
+      panel={
+        <ExerciseCard title={`Proved: ${sideName(start.position.turn)} mates in ${proved.mate}`} onClose={onClose}>
+          <p class="muted">
+            {proved.shortest ? 'No mate is shorter.' : 'There may be a shorter mate.'} Every defence has its answer.
+          </p>
+          <Problem text={problem} />
+          {step && (
+            <MoveLine
+              from={start}
+              line={step}
+              onPick={(ucis) => (defences.value = ucis.filter((_, ply) => ply % 2 === 1))}
+            />
+          )}
+          <p class="prompt" role="status">
+            {step &&
+              (hardest
+                ? `Try any of ${sideName(defender)}'s ${count(step.defences.length, 'defence')}, on the board or here.`
+                : 'Checkmate.')}
+          </p>
+          <div class="rows defences" role="group" aria-label="Defences">
+            {step?.defences.map(({ uci, san, answer, mate }) => (
+              <button key={uci} onClick={() => defend(uci)}>
+                <strong>{san}</strong>
+                <span>is met by {answer.san}</span>
+                <small>mate in {mate}</small>
+              </button>
+            ))}
+          </div>
+          <footer class="actions">
+            <Button icon="plus" label="Add line to game" onClick={addToGame} />
+            <Button
+              icon="download"
+              label="EPD"
+              tip="The whole proof, which plumb verify checks"
+              onClick={() => download(`${path}/epd`, 'proof.epd')}
+            />
+            <Button
+              icon="download"
+              label="PGN"
+              tip="The proof's main lines"
+              onClick={() => download(`${path}/pgn`, 'proof.pgn')}
+            />
+          </footer>
+        </ExerciseCard>
+      }
+    />
+  );
+}

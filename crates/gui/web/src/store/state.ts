@@ -1,0 +1,33 @@
+import type { Color } from 'chessops/types';
+import type { Ending } from '../chess/ending';
+
+/** How a game against the engine is played. */
+export interface Match {
+  side: Color;
+  elo: number | null;
+  book: boolean;
+  moveMs: number;
+  depth: number;
+  clock: { initialMs: number; incrementMs: number } | null;
+  /** A resignation or a fallen flag. Other endings follow from the moves. */
+  ending?: Ending;
+}
+
+/** What the page keeps in a record's `state`, under the name `board`. */
+interface BoardState {
+  version: 1;
+  /** The key of the open game that wrote this revision. */
+  writer: string;
+  match?: Match;
+}
+
+export function readState(state: unknown): BoardState | undefined {
+  const board = (state as { board?: BoardState } | null)?.board;
+  return board?.version === 1 ? board : undefined;
+}
+
+/** Whatever another client, or a later version, keeps in the state stays as it is. */
+export function writeState(old: unknown, writer: string, match: Match | undefined): unknown {
+  if (typeof old !== 'object' || Array.isArray(old) || (old && 'board' in old && !readState(old))) return old;
+  return { ...old, board: { version: 1, writer, match } satisfies BoardState };
+}

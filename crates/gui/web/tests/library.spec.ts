@@ -1,0 +1,94 @@
+import { expect, test } from './fixtures';
+
+const GAMES = `[Event "Riga"]\n[White "Tal"]\n[Black "Müller"]\n\n1. e4 c5 {sharp} (1... e5) 1-0
+
+[Event "Broken"]\n\n1. e4 e4 *
+
+[Event "Moscow"]\n[White "Petrosian"]\n[Black "Tal"]\n\n1. d4 f5 0-1
+
+[Event "Moscow"]\n[White "Smyslov"]\n[Black "Keres"]\n\n1. c4 e5 1/2-1/2\n`;
+
+test('imports, searches, reviews in a batch, exports and deletes', async ({ tab, page }) => {
+  await tab.open('#/library');
+  await tab.press('Import');
+  await tab.dialog
+    .getByLabel('Or files')
+    .setInputFiles({ name: 'old.pgn', mimeType: '', buffer: Buffer.from(GAMES, 'latin1') });
+  await tab.submit('Load');
+  await expect(page.getByRole('status', { name: 'Import' })).toContainText(
+    /imported 3 games.*Game 2, line 9: illegal move e4/,
+  );
+
+  const players = page.getByRole('table').getByRole('link');
+  await page.getByLabel('Opening or ECO').fill('sicilian');
+  await expect(players).toHaveText(['Tal – Müller']);
+  await page.getByLabel('Opening or ECO').clear();
+  await page.getByLabel('Event').fill('moscow');
+  await expect(players).toHaveText(['Smyslov – Keres', 'Petrosian – Tal']);
+  await page.getByLabel('Event').clear();
+  await page.getByLabel('Player').fill('tal');
+  await expect(players).toHaveText(['Petrosian – Tal', 'Tal – Müller']);
+
+  await tab.press('Review all');
+  await tab.submit('Start');
+  await expect(page.getByRole('cell', { name: /% · \d+%/ })).toHaveCount(2);
+
+  await tab.press('Export all');
+  await tab.dialog.getByLabel("With the reviews' notes").uncheck();
+  const pgn = await tab.download(() => tab.submit('Download PGN'));
+  expect(pgn).toMatch(/Müller[^]*1\. e4 c5 \{sharp\} \(1\.\.\. e5\) 1-0[^]*Petrosian/);
+  expect(pgn).not.toContain('Keres');
+
+  await page.getByLabel('Select Petrosian – Tal').check();
+  await tab.press('Delete 1');
+  await tab.submit('Delete');
+  await expect(players).toHaveText(['Tal – Müller']);
+});
+
+test('markup in names and comments stays text', async ({ tab, page }) => {
+  const name = '<img src=x onerror=alert(1)>';
+  const comment = '<script>alert(2)</script><b>bold</b> &amp;';
+  await tab.open('#/library', { engineOn: false });
+  const dataTransfer = await page.evaluateHandle((pgn) => {
+    const data = new DataTransfer();
+    data.items.add(new File([pgn], '<b>file.pgn'));
+    return data;
+  }, `[Event "<b>Open</b>"]\n[White "${name}"]\n[Black "Bob"]\n\n1. e4 {${comment}} e5 *`);
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+  const markup = page.locator('main :is(img, script, b)');
+
+  await expect(page.getByRole('cell', { name: '<b>Open</b>' })).toBeVisible();
+  await expect(markup).toHaveCount(0);
+  await page.getByRole('link', { name: `${name} – Bob` }).click();
+  await expect(page.getByRole('heading', { name: `${name} – Bob` })).toBeVisible();
+  await expect(page.locator('.comment')).toHaveText(comment);
+  await expect(page).toHaveTitle(`${name} – Bob · Plumb`);
+  await expect(markup).toHaveCount(0);
+});
+
+test('names the fault in a bad PGN or FEN', async ({ tab }) => {
+  await tab.open('#/analyse', { engineOn: false });
+  await tab.press('Load');
+  for (const [text, fault] of [
+    ['1. e4 e5\n2. Ke3', /line 2: illegal move Ke3/],
+    ['8/8/8/8/8/8/8/K7 w', /exactly one king/],
+  ] as const) {
+    await tab.dialog.getByLabel('FEN or PGN').fill(text);
+    await tab.submit('Load');
+    await expect(tab.dialog.getByRole('alert')).toHaveText(fault);
+  }
+});
+
+test('every view fits a phone, and the theme is remembered', async ({ tab, page, server }) => {
+  await server.api('POST', '/import', GAMES);
+  await page.setViewportSize({ width: 360, height: 700 });
+  await tab.open('#/analyse/1');
+  for (const view of ['Review', 'Library', 'Play', 'Analyse']) {
+    await page.getByRole('link', { name: view, exact: true }).click();
+    await expect(page.locator(`main[class*=${view.toLowerCase()}]`)).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
+  }
+  await tab.press('Dark theme');
+  await page.reload();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(22, 21, 18)');
+});

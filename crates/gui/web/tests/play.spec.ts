@@ -1,0 +1,124 @@
+import { expect, test } from './fixtures';
+
+const START = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
+
+test('opens ready to play, and a right-click takes back the move and the reply', async ({ tab, page, server }) => {
+  await page.goto(server.url);
+  await expect(tab.state).toHaveText('Your move');
+  await expect(page.getByText('Up to 10 s a move, or depth 32')).toBeVisible();
+  await tab.click('e2');
+  await expect(page.locator('square.move-dest')).toHaveCount(2);
+  await tab.click('e4');
+  await expect(tab.moves).toHaveCount(2);
+  await expect(page.locator('square.last-move:visible')).toHaveCount(2);
+
+  await tab.board.click({ button: 'right' });
+  await expect(tab.board).toHaveAttribute('data-fen', START);
+  await expect(tab.moves).toHaveCount(0);
+
+  await tab.drag('d2', 'd4');
+  await expect(tab.moves).toHaveCount(2);
+  await page.keyboard.press('u');
+  await expect(tab.moves).toHaveCount(0);
+});
+
+test('takes back while the engine thinks, moves now, hints and resigns', async ({ tab, page }) => {
+  await tab.open('', { book: false, moveSeconds: 3600, moveDepth: 100 });
+  await tab.click('e2', 'e4');
+  await expect(tab.state).toHaveText('Plumb is thinking…');
+  await tab.board.click({ button: 'right' });
+  await expect(tab.board).toHaveAttribute('data-fen', START);
+
+  await tab.type('nf3');
+  await tab.press('Move now');
+  await expect(tab.moves).toHaveText(['Nf3', /./]);
+  await tab.press('Hint');
+  await expect(page.getByRole('main').getByText(/^Hint: \w+/)).toBeVisible();
+  await expect(page.locator('.cg-shapes line')).toHaveCount(1);
+
+  await tab.press('Resign');
+  await tab.submit('Resign');
+  await expect(tab.state).toContainText('Plumb wins 0–1White resigned');
+  await tab.press('Take back');
+  await expect(tab.state).toHaveText('Your move');
+});
+
+test('plays a game to mate by clicks, and reviews it', async ({ tab, page, server }) => {
+  await tab.open();
+  await tab.playFrom('7k/8/8/8/8/8/1R6/R3K3 w - - 0 1');
+  await tab.click('b2', 'b7');
+  await expect(tab.moves).toHaveText(['Rb7', 'Kg8']);
+  await tab.click('a1', 'a8');
+  await expect(tab.state).toHaveText('You win 1–0Checkmate');
+  await expect(page.locator('square.check')).toBeVisible();
+  await tab.saved();
+  expect(await server.movetext()).toBe('1. Rb7 Kg8 2. Ra8# 1-0');
+
+  await tab.press('Review this game');
+  await expect(page.getByRole('group', { name: "White's accuracy" })).toContainText('100%');
+});
+
+test('promotes to the piece that is picked, or not at all', async ({ tab, page }) => {
+  await tab.open();
+  await tab.playFrom('8/P6k/8/8/8/8/8/K7 w - - 0 1');
+  await tab.click('a7', 'a8');
+  await expect(tab.button('queen')).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(tab.button('queen')).toBeHidden();
+  await tab.click('a7', 'a8');
+  await tab.press('knight');
+  await expect(tab.moves).toHaveText(['a8=N']);
+  await expect(tab.state).toHaveText('Draw ½–½Insufficient material');
+});
+
+test('castles in Chess960', async ({ tab, server }) => {
+  await tab.open();
+  await tab.press('New game');
+  await tab.dialog.getByLabel('Chess960').check();
+  await tab.dialog.getByLabel('Position number').fill('3');
+  await tab.submit('Start');
+  await expect(tab.board).toHaveAttribute('data-fen', /BQNNRKRB w/);
+  await tab.click('f1', 'g1');
+  await expect(tab.moves).toHaveText(['O-O', /./]);
+  await expect(tab.board).toHaveAttribute('data-fen', /BQNNRRKB w/);
+  await tab.saved();
+  expect(await server.api('GET', '/games/1/pgn')).toContain('[Variant "Chess960"]');
+});
+
+test('announces stalemate, the fifty-move rule and repetition', async ({ tab }) => {
+  await tab.open();
+  await tab.playFrom('7k/8/8/6Q1/8/8/8/K7 w - - 0 1');
+  await tab.type('Qg6');
+  await expect(tab.state).toContainText('Stalemate');
+
+  await tab.playFrom('7k/8/8/8/8/8/8/KR6 w - - 99 80');
+  await tab.type('Rb2');
+  await expect(tab.state).toContainText('Fifty-move rule');
+
+  // Black's king has one move each time.
+  await tab.playFrom('7k/R7/8/8/8/8/8/K7 w - - 0 1');
+  for (const [turn, move] of ['Kb1', 'Ka1', 'Kb1', 'Ka1'].entries()) {
+    if (turn % 2 === 1) await expect(tab.board).toHaveAttribute('data-fen', /^6k1/);
+    await tab.type(move);
+    await expect(tab.moves).toHaveCount(2 * turn + 2);
+  }
+  await expect(tab.state).toContainText('Threefold repetition');
+});
+
+test('plays Black against a weak engine, and loses on time', async ({ tab, page, server }) => {
+  await page.clock.install();
+  await tab.open();
+  await tab.press('New game');
+  await tab.dialog.getByLabel('Black').check();
+  await tab.dialog.getByRole('slider').fill('800');
+  await tab.dialog.getByLabel('Clock').check();
+  await tab.submit('Start');
+  await expect(tab.moves).toHaveCount(1);
+  await tab.click('g8', 'f6');
+  await expect(tab.moves).toHaveCount(3);
+  await page.clock.fastForward('06:00');
+  await expect(tab.state).toContainText('Black ran out of time');
+  await expect(page.getByRole('timer', { name: "Black's clock" })).toHaveText('0:00.0');
+  await tab.saved();
+  expect(await server.api('GET', '/games/1/pgn')).toMatch(/WhiteElo "800"[^]*TimeControl "300\+3"[^]*%clk[^]*1-0/);
+});
