@@ -20,11 +20,13 @@ pub struct PositionArgs {
 
 impl PositionArgs {
     pub fn read(&self) -> anyhow::Result<(Position, Variant)> {
-        Ok(match self.fen.join(" ").as_str() {
-            "startpos" => Default::default(),
-            fen => epd::read_fen(fen)?,
-        })
+        position(&self.fen.join(" "))
     }
+}
+
+/// Reads a FEN, or `startpos`.
+pub fn position(text: &str) -> anyhow::Result<(Position, Variant)> {
+    Ok(if text == "startpos" { Default::default() } else { epd::read_fen(text)? })
 }
 
 /// Opens a file, or standard input for `-`.

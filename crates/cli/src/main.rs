@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analyse;
 mod bench;
 mod book;
 mod explain;
@@ -10,6 +11,7 @@ mod input;
 mod play;
 mod prove;
 mod review;
+mod score;
 mod solve;
 mod verify;
 
@@ -30,6 +32,9 @@ enum Command {
     /// Play, analyse and review on a board in the browser
     #[cfg(feature = "play")]
     Play(play::Args),
+    /// Analyse a position for as long as you like, and go on another day
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
     /// Judge every move of the games in a PGN file
     Review(review::Args),
     /// Show a position's score term by term, and each piece's worth
@@ -79,6 +84,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         #[cfg(feature = "play")]
         Command::Play(args) => play::run(args),
+        Command::Analyse(args) => analyse::run(args),
         Command::Review(args) => review::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Prove(args) => prove::run(args),

@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for path in args.proof.iter().chain(&args.pgn) {
         AtomicFile::create(path).with_context(|| cannot_write(path))?;
     }
-    let fits = plumb_engine::memory::available_megabytes().is_none_or(|free| u64::from(args.hash) <= free);
+    let fits = plumb_engine::memory::has_room_for(args.hash);
     let prover = fits.then(|| Prover::new(position.clone(), args.hash as usize).ok()).flatten();
     let prover = prover.ok_or_else(|| anyhow!("there is not enough memory for --hash {}", args.hash))?;
 

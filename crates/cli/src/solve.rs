@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use plumb_analysis::solve::{Attempt, Problem};
-use plumb_engine::{Engine, Event, Limits, Score};
+use plumb_engine::{Engine, Event, Limits};
 use plumb_formats::{
     epd::{BadLine, Reader},
     san,
@@ -20,7 +20,7 @@ use plumb_formats::{
 };
 use serde_json::{Value, json};
 
-use crate::input;
+use crate::{input, score};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -69,18 +69,23 @@ impl SearchArgs {
     pub fn engine(&self, threads: u16) -> anyhow::Result<Engine> {
         let mut engine = Engine::with_listener(show_notice);
         engine.configure(|options| options.threads = threads.into())?;
-        for option in &self.options {
-            let (name, value) =
-                option.split_once('=').with_context(|| format!("'{option}' is not NAME=VALUE"))?;
-            engine.set_option(name.trim(), value.trim())?;
-        }
-        ensure!(!engine.options().own_book, "OwnBook cannot be used here: a book's moves have no score");
-        Ok(engine)
+        set_options(&mut engine, &self.options).map(|()| engine)
     }
 }
 
+/// Applies each `--option NAME=VALUE`.
+pub fn set_options(engine: &mut Engine, options: &[String]) -> anyhow::Result<()> {
+    for option in options {
+        let (name, value) =
+            option.split_once('=').with_context(|| format!("'{option}' is not NAME=VALUE"))?;
+        engine.set_option(name.trim(), value.trim())?;
+    }
+    ensure!(!engine.options().own_book, "OwnBook cannot be used here: a book's moves have no score");
+    Ok(())
+}
+
 /// Shows each remark once, however many engines make it.
-fn show_notice(event: Event) {
+pub fn show_notice(event: Event) {
     static SHOWN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if let Event::Notice(remark) = event
         && SHOWN.lock().is_ok_and(|mut shown| shown.insert(remark.clone()))
@@ -139,10 +144,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn to_text(problem: &Problem, attempt: &Attempt) -> String {
-    let score = match attempt.score {
-        Score::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
-        Score::Mate(moves) => format!("#{moves}"),
-    };
+    let score = score::text(attempt.score);
     let line = format!(
         "{:>5}  {}  {:<7} {score:>7}  {:<16} {}",
         problem.line,
@@ -155,17 +157,13 @@ fn to_text(problem: &Problem, attempt: &Attempt) -> String {
 }
 
 fn to_json(problem: &Problem, attempt: &Attempt) -> Value {
-    let score = match attempt.score {
-        Score::Centipawns(centipawns) => json!({ "cp": centipawns }),
-        Score::Mate(moves) => json!({ "mate": moves }),
-    };
     json!({
         "line": problem.line,
         "id": problem.id,
         "goal": problem.goal(),
         "solved": attempt.is_solved,
         "san": san::write(&problem.position, attempt.mv),
-        "score": score,
+        "score": score::json(attempt.score),
         "nodes": attempt.analysis.nodes,
         "seconds": attempt.analysis.elapsed.as_millis() as f64 / 1000.0,
     })

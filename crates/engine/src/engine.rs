@@ -1,6 +1,7 @@
 //! The facade that UCI, the command line and other programs all drive.
 
 use std::{
+    path::Path,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::SeqCst},
@@ -13,10 +14,11 @@ use plumb_board::Game;
 use plumb_search::{Control, Searcher};
 
 use crate::{
-    Analysis, Event, Limits, OptionError, OptionInfo, Options,
+    Analysis, Event, Limits, OptionError, OptionInfo, Options, SaveError, SavedAnalysis,
     job::{Job, Listener},
-    options::CLEAR_HASH,
+    options::{CLEAR_HASH, LOAD_HASH, SAVE_HASH},
     resources::Resources,
+    saved::Keeper,
 };
 
 /// A chess engine with its own hash table, threads and options.
@@ -27,6 +29,7 @@ pub struct Engine {
     options: Options,
     /// Locked by the search thread while it works.
     resources: Arc<Mutex<Resources>>,
+    keeper: Arc<Keeper>,
     listener: Listener,
     running: Option<Running>,
 }
@@ -45,8 +48,9 @@ impl Engine {
 
     /// An engine that hands its events to `listener`, mostly on the search thread, which waits for it.
     pub fn with_listener(listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        let resources = Arc::new(Mutex::new(Resources::new()));
-        Self { options: Options::default(), resources, listener: Arc::new(listener), running: None }
+        let resources = Resources::new();
+        let (keeper, resources) = (Arc::clone(&resources.keeper), Arc::new(Mutex::new(resources)));
+        Self { options: Options::default(), resources, keeper, listener: Arc::new(listener), running: None }
     }
 
     /// The current settings.
@@ -65,18 +69,47 @@ impl Engine {
     /// its name is the same.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let option = OptionInfo::named(name)?;
-        if option.name == CLEAR_HASH {
-            self.idle_resources().searcher.clear();
-            return Ok(());
+        match option.name {
+            CLEAR_HASH => self.idle_resources().forget_searches(),
+            SAVE_HASH | LOAD_HASH => self.use_hash_file(option.name)?,
+            _ => {
+                let mut options = self.options.clone();
+                options.read(option, value)?;
+                self.adopt(options, option.name)?;
+            }
         }
-        let mut options = self.options.clone();
-        options.read(option, value)?;
-        self.adopt(options, option.name)
+        Ok(())
     }
 
-    /// Forgets all earlier searches.
+    /// Forgets all earlier searches, except one that was just loaded.
     pub fn new_game(&mut self) {
         self.idle_resources().new_game();
+    }
+
+    /// Saves the latest search with its hash table, also while it runs. A kill or a full disk leaves the
+    /// old file whole. A file is replaced only if it holds sound analysis of the same position, which is
+    /// no deeper or was loaded.
+    pub fn save_analysis(&self, path: &Path) -> Result<(), SaveError> {
+        self.keeper.save(path, false)
+    }
+
+    /// Like [`Self::save_analysis`], but the file may hold the position that this engine had before.
+    #[doc(hidden)]
+    pub fn save_next_analysis(&self, path: &Path) -> Result<(), SaveError> {
+        self.keeper.save(path, true)
+    }
+
+    /// Replaces the hash table with a saved one, of any size and from any net. If the next search is of
+    /// the same game, among the same moves and for no more lines, it reports the saved lines at once and
+    /// goes on from their depth. A refused file changes nothing.
+    pub fn load_analysis(&mut self, path: &Path) -> Result<SavedAnalysis, SaveError> {
+        let (saved, is_same_evaluator) = self.idle_resources().load(path)?;
+        if !is_same_evaluator {
+            self.notice(
+                "this analysis was made with another evaluation; its scores stand until searched again",
+            );
+        }
+        Ok(saved)
     }
 
     /// Searches the game's last position and waits for the result. Nothing can stop it meanwhile, so
@@ -111,7 +144,7 @@ impl Engine {
         match thread::Builder::new().stack_size(Searcher::STACK_BYTES).spawn(work) {
             Ok(thread) => self.running = Some(Running { control, is_finished, thread }),
             Err(cause) => {
-                (self.listener)(Event::Notice(format!("cannot start the search thread: {cause}")));
+                self.notice(&format!("cannot start the search thread: {cause}"));
                 (self.listener)(Event::Finished(Analysis::default()));
             }
         }
@@ -137,6 +170,34 @@ impl Engine {
         self.running.take()?.thread.join().ok()
     }
 
+    fn use_hash_file(&mut self, button: &str) -> Result<(), OptionError> {
+        let path = self.options.hash_file.clone();
+        if path == Path::new("") {
+            return Err(OptionError(format!("{button} needs a Hash File")));
+        }
+        let outcome = match button {
+            SAVE_HASH => self.save_analysis(&path).map(|()| format!("saved {}", path.display())),
+            _ => self.load_analysis(&path).map(|SavedAnalysis { game, analysis }| {
+                format!("loaded depth {} of {}", analysis.completed_depth, game.position())
+            }),
+        };
+        outcome.map(|remark| self.notice(&remark)).map_err(|cause| OptionError(cause.to_string()))
+    }
+
+    /// Carries out what a running search need not wait for, and returns none for any other option.
+    pub(crate) fn set_option_at_once(&mut self, name: &str, value: &str) -> Option<Result<(), OptionError>> {
+        let option = OptionInfo::named(name).ok()?;
+        match option.name {
+            SAVE_HASH => Some(self.use_hash_file(SAVE_HASH)),
+            "Hash File" => Some(self.options.read(option, value)),
+            _ => None,
+        }
+    }
+
+    fn notice(&self, text: &str) {
+        (self.listener)(Event::Notice(text.to_owned()));
+    }
+
     fn finish(&mut self) {
         self.stop();
         self.wait();
@@ -152,7 +213,7 @@ impl Engine {
         self.finish();
         let remarks = lock(&self.resources).update(&self.options, &options, reload)?;
         self.options = options;
-        remarks.into_iter().for_each(|remark| (self.listener)(Event::Notice(remark)));
+        remarks.iter().for_each(|remark| self.notice(remark));
         Ok(())
     }
 }

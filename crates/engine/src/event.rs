@@ -25,6 +25,8 @@ pub enum Event {
         /// The depth of the running iteration.
         depth: u32,
     },
+    /// A full-depth thread has found something that the others had not.
+    Find(Find),
     /// A remark for the user, such as a damaged tablebase file.
     Notice(String),
     /// The result. Each search ends with exactly one.
@@ -45,6 +47,36 @@ pub struct Analysis {
     pub hash_full: u32,
     /// Time since the search was started.
     pub elapsed: Duration,
+    /// The depth to which all lines have been searched. One that is being deepened may show more.
+    pub completed_depth: u32,
+    /// The depth to which nothing was skipped; 0 without full-depth threads.
+    pub verified_depth: u32,
+    /// The score claims a win for one side, but deeper searches come no nearer to it. Only a suspicion.
+    pub suspects_fortress: bool,
+}
+
+/// What a full-depth thread has found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Find {
+    /// What the moves show.
+    pub kind: FindKind,
+    /// At least one move. A mate comes with its whole line.
+    pub moves: Vec<Move>,
+    /// For the side to move. A better move scores at least this.
+    pub score: Score,
+}
+
+/// The kinds of [`Find`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FindKind {
+    /// The side to move forces mate.
+    Mate,
+    /// The first move, which the search meant to play, gets mated.
+    MateAgainst,
+    /// The first move had been passed over, and looks better. The search tries it next, and may disagree.
+    BetterMove,
 }
 
 /// A move with the play that is expected to follow.
@@ -126,7 +158,22 @@ impl Analysis {
             tablebase_hits: report.tablebase_hits,
             hash_full,
             elapsed: report.elapsed,
+            completed_depth: report.trend.len() as u32,
+            verified_depth: report.verified_depth,
+            suspects_fortress: report.suspects_fortress,
         }
+    }
+}
+
+impl Find {
+    pub(crate) fn new(find: plumb_search::Find, root: &Position, model: &WdlModel) -> Self {
+        let Line { moves, score, .. } = Line::new(find.line, root, model);
+        let kind = match find.kind {
+            plumb_search::FindKind::Mate => FindKind::Mate,
+            plumb_search::FindKind::MateAgainst => FindKind::MateAgainst,
+            plumb_search::FindKind::BetterMove => FindKind::BetterMove,
+        };
+        Self { kind, moves, score }
     }
 }
 

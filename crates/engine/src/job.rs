@@ -7,11 +7,11 @@ use std::{
 };
 
 use plumb_board::{Game, Move};
-use plumb_search::{Control, Progress, Request, RootMove, Tablebase};
+use plumb_search::{Control, Progress, Report, Request, RootMove, Tablebase};
 
 use crate::{
-    Analysis, Event, Limits, Line, Options, book, endgames::Endgames, resources::Resources,
-    strength::Handicap,
+    Analysis, Event, Find, Limits, Line, Options, book, endgames::Endgames, resources::Resources,
+    saved::Snapshot, strength::Handicap,
 };
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
@@ -70,6 +70,21 @@ impl Job {
         if chosen.is_empty() { legal } else { chosen }
     }
 
+    fn resume(&self, loaded: &Snapshot, request: &Request) -> Option<Report> {
+        let (report, position) = (loaded.report_for(request), loaded.game.position());
+        if position.key() != self.game.position().key() {
+            self.notice(format!(
+                "the loaded analysis is of another position ({position}); only its hash table is used"
+            ));
+        } else if report.is_none() {
+            self.notice(
+                "the loaded analysis had other moves, lines or history; only its hash table is used"
+                    .to_owned(),
+            );
+        }
+        report
+    }
+
     fn search(&self, resources: &mut Resources, moves: &[Move]) -> Analysis {
         let (options, root) = (&self.options, self.game.position());
         // A search for a mate promises a true answer, at any level.
@@ -87,6 +102,7 @@ impl Job {
             limits: self.limits.search,
             tablebase: endgames.as_ref().filter(|_| probes).map(|endgames| endgames as &dyn Tablebase),
             sight: handicap.map(|handicap| handicap.sight).unwrap_or_default(),
+            resume: None,
             started: self.started,
         };
         if let Some(clock) = &mut request.limits.clock {
@@ -94,12 +110,29 @@ impl Job {
         }
         request.limits.soft_nodes = handicap.map(|handicap| handicap.nodes);
 
+        let keeper = &resources.keeper;
+        let resumed = keeper.loaded().and_then(|loaded| self.resume(&loaded, &request));
+        request.resume = resumed.as_ref().filter(|_| handicap.is_none());
+        match handicap {
+            // What a weakened engine sees is not worth saving.
+            Some(_) => keeper.forget(),
+            None => {
+                let (game, report) = (self.game.clone(), resumed.clone().unwrap_or_default());
+                keeper.begin(
+                    Snapshot { game, root_moves: moves.to_vec(), report },
+                    resources.searcher.evaluation(),
+                );
+            }
+        }
+
         let model = resources.searcher.evaluation().wdl_model();
         let observer = |progress: Progress| {
             (self.listener)(match progress {
                 Progress::Lines { report, hash_full } => {
+                    keeper.update(&report);
                     Event::Progress(Analysis::new(report, hash_full, root, &model))
                 }
+                Progress::Find(find) => Event::Find(Find::new(find, root, &model)),
                 Progress::RootMove { mv, number, depth } => Event::CurrentMove { mv, number, depth },
             });
         };

@@ -33,10 +33,12 @@ pub mod memory;
 mod openings;
 mod options;
 mod resources;
+mod saved;
 mod strength;
 pub mod uci;
 
 pub use engine::Engine;
-pub use event::{Analysis, Bound, Event, Line, Score, Wdl};
+pub use event::{Analysis, Bound, Event, Find, FindKind, Line, Score, Wdl};
 pub use limits::Limits;
 pub use options::{Evaluation, OPTIONS, OptionError, OptionInfo, OptionKind, Options};
+pub use saved::{SaveError, SavedAnalysis};

@@ -5,6 +5,11 @@
 
 use std::fs;
 
+/// Whether this process could fill so many more megabytes, as far as the system says.
+pub fn has_room_for(megabytes: u32) -> bool {
+    available_megabytes().is_none_or(|free| u64::from(megabytes) <= free)
+}
+
 /// The megabytes that this process could still fill, if the system says.
 pub fn available_megabytes() -> Option<u64> {
     let read = |path: &str| fs::read_to_string(path).ok();

@@ -5,6 +5,8 @@ use std::{error::Error, fmt, path::PathBuf};
 use crate::strength::{MAX_ELO, MAX_SKILL, MIN_ELO};
 
 pub(crate) const CLEAR_HASH: &str = "Clear Hash";
+pub(crate) const SAVE_HASH: &str = "Save Hash";
+pub(crate) const LOAD_HASH: &str = "Load Hash";
 /// How UCI writes a string with nothing in it.
 pub(crate) const EMPTY: &str = "<empty>";
 
@@ -77,6 +79,16 @@ macro_rules! options {
                 kind: options!(@$kind $default $($(, $detail)+)?),
             },)+
             OptionInfo { name: CLEAR_HASH, description: "Forgets all earlier searches.", kind: OptionKind::Button },
+            OptionInfo {
+                name: SAVE_HASH,
+                description: "Saves the latest search to `Hash File`, also while it runs.",
+                kind: OptionKind::Button,
+            },
+            OptionInfo {
+                name: LOAD_HASH,
+                description: "Loads `Hash File`, so that the next search of its position goes on at the saved depth.",
+                kind: OptionKind::Button,
+            },
         ];
 
         impl Options {
@@ -99,8 +111,7 @@ options! {
     "Hash" => hash_megabytes: u32 = 16, spin(1, 33_554_432);
     /// How many threads search.
     "Threads" => threads: u32 = 1, spin(1, 1024);
-    /// How many of the threads search with no reductions and no forward pruning. More than `Threads`
-    /// counts as all of them.
+    /// How many of the threads check what the others skip. More than `Threads` counts as all of them.
     "Full depth threads" => full_depth_threads: u32 = 0, spin(0, 1024);
     /// How many of the best moves get a line and a score.
     "MultiPV" => lines: u32 = 1, spin(1, 500);
@@ -140,6 +151,8 @@ options! {
     "UCI_ShowWDL" => show_wdl: bool = false, check;
     /// In UCI, a file to which all input and output is appended.
     "Debug Log File" => debug_log_file: PathBuf = PathBuf::new(), text;
+    /// The file for `Save Hash` and `Load Hash`.
+    "Hash File" => hash_file: PathBuf = PathBuf::new(), text;
 }
 
 /// A field of [`Options`], whatever its type.

@@ -11,10 +11,11 @@ use plumb_eval::network::Network;
 use plumb_formats::{polyglot::Book, syzygy::Tablebases};
 use plumb_search::Searcher;
 
-use crate::{Evaluation, OptionError, Options, memory, strength};
+use crate::{Evaluation, OptionError, Options, SaveError, SavedAnalysis, memory, saved::Keeper, strength};
 
 pub struct Resources {
     pub searcher: Searcher,
+    pub keeper: Arc<Keeper>,
     network: Arc<Network>,
     pub book: Option<Book>,
     pub tablebases: Tablebases,
@@ -33,6 +34,7 @@ impl Resources {
         searcher.resize_hash(Options::default().hash_megabytes as usize).ok();
         let mut random = Random::new(RandomState::new().hash_one(()));
         Self {
+            keeper: Arc::new(Keeper::new(searcher.table().clone())),
             searcher,
             network,
             book: None,
@@ -42,14 +44,29 @@ impl Resources {
         }
     }
 
+    /// Hosts announce a new game before they analyse, which must not undo a file that was just loaded.
     pub fn new_game(&mut self) {
-        self.searcher.clear();
+        if self.keeper.loaded().is_none() {
+            self.forget_searches();
+        }
         self.game_seed = self.random.next_u64();
+    }
+
+    pub fn forget_searches(&mut self) {
+        self.searcher.clear();
+        self.keeper.forget();
+    }
+
+    /// Also tells whether the file was made with the current evaluation.
+    pub fn load(&mut self, path: &Path) -> Result<(SavedAnalysis, bool), SaveError> {
+        let evaluation = self.searcher.evaluation().clone();
+        self.keeper.load(path, &evaluation, || self.searcher.clear())
     }
 
     /// Moves from the `old` options to the `new`, wholly or not at all, and returns remarks for the user.
     /// `reload` names a file option to read again although its value is the same.
     pub fn update(&mut self, old: &Options, new: &Options, reload: &str) -> Result<Vec<String>, OptionError> {
+        let was_loaded = self.keeper.loaded().is_some();
         let network = (new.eval_file != old.eval_file || reload == "EvalFile")
             .then(|| load_network(&new.eval_file))
             .transpose()?;
@@ -65,6 +82,7 @@ impl Resources {
                 Evaluation::Network => plumb_eval::Evaluation::Network(Arc::clone(&self.network)),
                 Evaluation::Classical => plumb_eval::Evaluation::Classical,
             });
+            self.keeper.forget();
         }
         if new.book_file != old.book_file || reload == "Book File" {
             remarks.extend(self.open_book(&new.book_file));
@@ -77,11 +95,11 @@ impl Resources {
             || new.syzygy_fifty_move_rule != old.syzygy_fifty_move_rule
             || new.syzygy_probe_limit != old.syzygy_probe_limit
         {
-            self.searcher.clear();
+            self.forget_searches();
         }
         // One level must not profit from what another saw, or suffer from what it missed.
         if strength::rating(new) != strength::rating(old) {
-            self.searcher.clear();
+            self.forget_searches();
         }
         match strength::rating(new) {
             Some(_) => self.searcher.set_threads(1, 0),
@@ -89,6 +107,9 @@ impl Resources {
         }
         if full_depth_share(new) != full_depth_share(old) {
             remarks.extend(full_depth_warning(new));
+        }
+        if was_loaded && self.keeper.loaded().is_none() {
+            remarks.push("this option has cleared the loaded analysis; load it again".to_owned());
         }
         Ok(remarks)
     }
@@ -113,9 +134,9 @@ impl Resources {
     }
 
     fn resize_hash(&mut self, old: u32, new: u32) -> Result<(), OptionError> {
-        let fits =
-            new <= old || memory::available_megabytes().is_none_or(|free| u64::from(new - old) <= free);
-        if fits && self.searcher.resize_hash(new as usize).is_ok() {
+        if (new <= old || memory::has_room_for(new - old)) && self.searcher.resize_hash(new as usize).is_ok()
+        {
+            self.keeper.forget();
             return Ok(());
         }
         Err(OptionError(format!(

@@ -8,6 +8,8 @@ use std::{
 
 use tempfile::NamedTempFile;
 
+const DRAFT_PREFIX: &str = ".plumb-draft-";
+
 /// A file that takes the place of its target on [`Self::commit`], and vanishes if dropped before.
 pub struct AtomicFile {
     draft: BufWriter<NamedTempFile>,
@@ -22,11 +24,14 @@ impl AtomicFile {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        remove_abandoned_drafts(folder);
         // Made by hand because a temporary file would otherwise be readable by its owner alone.
-        let draft = tempfile::Builder::new()
-            .prefix(".plumb-")
-            .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+        let draft =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
+        // Where files cannot be locked, nobody can take this one for abandoned either.
+        draft.as_file().try_lock().ok();
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }
@@ -51,6 +56,18 @@ impl Write for AtomicFile {
     }
 }
 
+/// A killed writer leaves its draft behind, which may be huge. A live one has locked its own before it
+/// wrote the first byte.
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
+            && entry.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+        if is_draft && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
 /// Replaces a whole file at once.
 pub fn write(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let mut file = AtomicFile::create(target)?;
@@ -61,6 +78,19 @@ pub fn write(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_killed_writers_draft_is_removed_but_not_a_live_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let abandoned = folder.path().join(format!("{DRAFT_PREFIX}killed"));
+        let mut live = AtomicFile::create(&folder.path().join("live")).unwrap();
+        live.write_all(b"half").and_then(|()| live.flush()).unwrap();
+        fs::write(&abandoned, "half").unwrap();
+
+        write(&folder.path().join("other"), "new").unwrap();
+        assert!(!abandoned.exists());
+        live.commit().unwrap();
+    }
 
     #[test]
     fn the_old_file_stands_until_the_new_one_is_committed() {

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Condvar, Mutex, MutexGuard, PoisonError,
+        Condvar, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Instant,
@@ -59,6 +59,6 @@ impl Control {
     }
 
     pub(crate) fn pondering(&self) -> MutexGuard<'_, Pondering> {
-        self.pondering.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.pondering)
     }
 }

@@ -1,13 +1,16 @@
 //! The search: from a position and some limits to the best lines found.
 //!
 //! [`Searcher`] owns the hash table and the threads' memories. Each thread runs a `Worker`, which
-//! deepens its search of the root step by step; `tree/node.rs` is the heart of it.
+//! deepens its search of the root step by step; `tree/node.rs` is the heart of it. Full-depth threads
+//! check what the others skip, as `audit` describes.
 //!
 //! Internal to Plumb: anything here may change in any release.
 
+mod audit;
 mod clock;
 mod control;
 mod correction;
+mod fortress;
 mod history;
 pub mod params;
 mod picker;
@@ -23,12 +26,19 @@ mod threats;
 mod tree;
 mod units;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use clock::Clock;
 pub use control::Control;
-pub use report::{Line, Progress, Report};
+pub use report::{Find, FindKind, Line, Progress, Report};
 pub use request::{Limits, Request, RootMove, Tablebase, Verdict};
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use sight::Sight;
-pub use table::OutOfMemory;
+pub use table::{OutOfMemory, SharedTable};
 pub use units::MAX_DEPTH;
+
+/// Nothing that these locks guard is left half changed, so one that a panic has poisoned is still good.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -17,7 +17,14 @@ impl Policy {
         self == Self::Selective
     }
 
-    /// A score from a pruned search would smuggle its omissions into a full-depth one.
+    /// Each policy files its hash entries under a key of its own, in the same bucket, so that neither
+    /// overwrites what the other needs.
+    #[inline(always)]
+    pub fn filing_key(self, key: u64) -> u64 {
+        key ^ u64::from(self == Self::FullDepth)
+    }
+
+    /// A full-depth search takes only scores that skipped nothing and hold on any path.
     #[inline(always)]
     pub fn trusts(self, entry: &Entry) -> bool {
         self.may_skip() || entry.is_full_depth

@@ -27,6 +27,29 @@ pub struct Report {
     pub nodes: u64,
     pub tablebase_hits: u64,
     pub elapsed: Duration,
+    /// The best score at each depth that was completed, from 1.
+    pub trend: Vec<Score>,
+    /// The depth that a search which skipped nothing has completed.
+    pub verified_depth: u32,
+    /// Whether the score claims a win that the lines come no nearer to.
+    pub suspects_fortress: bool,
+}
+
+/// Something that a full-depth thread has found and the others had not.
+#[derive(Clone, Debug)]
+pub struct Find {
+    pub kind: FindKind,
+    pub line: Line,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FindKind {
+    /// The line is a forced mate.
+    Mate,
+    /// The line's first move, which the search meant to play, gets mated.
+    MateAgainst,
+    /// The line's first move scores at least as much as the line says, which beats the search's choice.
+    BetterMove,
 }
 
 /// News from a running search.
@@ -34,6 +57,8 @@ pub struct Report {
 pub enum Progress {
     /// The lines so far, and the thousandths of the hash table in use.
     Lines { report: Report, hash_full: u32 },
+    /// A full-depth thread's find, as the search takes it up.
+    Find(Find),
     /// The root move now being searched, and its place in the order from 1.
     RootMove { mv: Move, number: usize, depth: u32 },
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use plumb_board::{Game, Move, Position};
 
-use crate::{Clock, Score, Sight, units::Ply};
+use crate::{Clock, Report, Score, Sight, units::Ply};
 
 pub struct Request<'a> {
     pub game: &'a Game,
@@ -15,6 +15,8 @@ pub struct Request<'a> {
     pub limits: Limits,
     pub tablebase: Option<&'a dyn Tablebase>,
     pub sight: Sight,
+    /// Where an earlier search of the same request stood, if this one is to go on from there.
+    pub resume: Option<&'a Report>,
     /// When the time limits began to run.
     pub started: Instant,
 }
@@ -30,6 +32,7 @@ impl<'a> Request<'a> {
             limits,
             tablebase: None,
             sight: Sight::default(),
+            resume: None,
             started: Instant::now(),
         }
     }

@@ -6,14 +6,15 @@ use plumb_eval::Evaluation;
 
 use crate::{
     Bound, Control, Line, OutOfMemory, Report, Request,
+    audit::{Auditor, Seat},
     policy::Policy,
-    table::Table,
+    table::SharedTable,
     tree::{Memory, Observer, Shared, Worker},
 };
 
 /// The state that lasts from one search to the next.
 pub struct Searcher {
-    table: Table,
+    table: SharedTable,
     /// One for each thread.
     memories: Vec<Memory>,
     full_depth_threads: usize,
@@ -27,14 +28,18 @@ impl Searcher {
     /// One thread, with next to no hash table until [`Self::resize_hash`].
     pub fn new(evaluation: Evaluation) -> Self {
         let memories = vec![Memory::new(&evaluation)];
-        Self { table: Table::new(), memories, full_depth_threads: 0, evaluation }
+        Self { table: SharedTable::new(), memories, full_depth_threads: 0, evaluation }
     }
 
     pub fn resize_hash(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
-        self.table.resize(megabytes)
+        self.table.write().resize(megabytes)
     }
 
-    /// Of `threads` in all, the last `full_depth` skip nothing.
+    pub fn table(&self) -> &SharedTable {
+        &self.table
+    }
+
+    /// Of `threads` in all, the last `full_depth` check what the others skip.
     pub fn set_threads(&mut self, threads: usize, full_depth: usize) {
         self.full_depth_threads = full_depth;
         self.memories.resize_with(threads.max(1), || Memory::new(&self.evaluation));
@@ -46,7 +51,7 @@ impl Searcher {
 
     /// The thousandths of the hash table that the last search wrote.
     pub fn hash_full(&self) -> u32 {
-        self.table.fullness()
+        self.table.read().fullness()
     }
 
     /// Forgets all that the old evaluation taught.
@@ -57,24 +62,32 @@ impl Searcher {
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        self.table.clear(self.memories.len());
+        self.table.write().clear(self.memories.len());
         self.memories.fill_with(|| Memory::new(&self.evaluation));
     }
 
     /// Searches on the calling thread and its helpers until a limit is met or `control` stops it.
     pub fn search(&mut self, request: &Request, control: &Control, observer: Option<Observer>) -> Report {
-        self.table.begin_search();
-        let shared = Shared::new(request, control, &self.table);
-        let selective_threads = self.memories.len().saturating_sub(self.full_depth_threads);
-        let policy =
-            |index: usize| if index < selective_threads { Policy::Selective } else { Policy::FullDepth };
+        self.table.write().begin_search(request.resume.is_some());
+        let (table, threads) = (self.table.read(), self.memories.len());
+        // With no selective search there is nothing to audit, and all threads simply deepen in full.
+        let (policy, auditors) = match self.full_depth_threads < threads {
+            true => (Policy::Selective, self.full_depth_threads),
+            false => (Policy::FullDepth, 0),
+        };
+        let shared = Shared::new(request, control, &table, self.evaluation.wdl_model(), auditors > 0);
 
         let (own_memory, other_memories) = self.memories.split_at_mut(1);
-        let mut leader = Worker::leader(&shared, &mut own_memory[0], policy(0), observer);
+        let mut leader = Worker::leader(&shared, &mut own_memory[0], policy, observer);
         let lines = thread::scope(|scope| {
             let shared = &shared;
             let start = |(index, memory): (usize, _)| {
-                let work = move || (policy(index), Worker::helper(shared, memory, policy(index)).run());
+                let work = move || {
+                    let mut worker = Worker::helper(shared, memory, policy, index);
+                    let Some(index) = index.checked_sub(threads - auditors) else { return worker.run() };
+                    Auditor::new(worker, shared, Seat { index, of: auditors }).run();
+                    Vec::new()
+                };
                 // If the system has no more threads to give, the search makes do with those it has.
                 thread::Builder::new().stack_size(Self::STACK_BYTES).spawn_scoped(scope, work).ok()
             };
@@ -82,14 +95,15 @@ impl Searcher {
             let own_lines = leader.run();
             shared.finish();
             let findings = helpers.into_iter().filter_map(|helper| helper.join().ok());
-            findings.fold(own_lines, |lines, finding| consult(lines, finding, request))
+            findings.fold(own_lines, |lines, finding| consult(lines, finding, policy, request))
         });
+        let lines = leader.hear_last_words(lines);
         leader.conclude(lines)
     }
 }
 
 /// A helper has the last word when it knows a faster win, or has seen deeper and found more.
-fn consult(mut lines: Vec<Line>, (policy, helpers): (Policy, Vec<Line>), request: &Request) -> Vec<Line> {
+fn consult(mut lines: Vec<Line>, helpers: Vec<Line>, policy: Policy, request: &Request) -> Vec<Line> {
     let (Some(best), Some(line)) = (lines.first(), helpers.into_iter().next()) else { return lines };
     // Scores of different depths would not rank several lines fairly, nor honour a depth limit.
     let may_go_deeper = policy.may_skip() && request.lines <= 1 && request.limits.depth.is_none();

@@ -26,7 +26,7 @@ struct Channel {
 
 impl Output {
     pub fn new(host: impl Write + Send + 'static) -> Self {
-        let style = Style { variant: Variant::Standard, shows_wdl: false, root: Position::default() };
+        let style = Style::new(Variant::Standard, false, Position::default());
         Self(Arc::new(Mutex::new(Channel { host: Box::new(host), log: None, style })))
     }
 

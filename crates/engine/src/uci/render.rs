@@ -2,29 +2,81 @@
 
 use plumb_board::{File, Move, Piece, Position, Rank, Square, Variant};
 
-use crate::{Analysis, Bound, Event, Line, OPTIONS, OptionInfo, OptionKind, Score, options::EMPTY};
+use crate::{
+    Analysis, Bound, Event, Find, FindKind, Line, OPTIONS, OptionInfo, OptionKind, Score, options::EMPTY,
+};
 
 pub const NO_MOVE: &str = "bestmove 0000";
 
 /// What the text of one search's events depends on.
 pub struct Style {
-    pub variant: Variant,
-    pub shows_wdl: bool,
-    pub root: Position,
+    variant: Variant,
+    shows_wdl: bool,
+    root: Position,
+    /// What the host has been told, so that it hears only of changes.
+    verified_depth: u32,
+    suspects_fortress: bool,
 }
 
 impl Style {
-    pub fn event(&self, event: &Event) -> Vec<String> {
+    pub fn new(variant: Variant, shows_wdl: bool, root: Position) -> Self {
+        Self { variant, shows_wdl, root, verified_depth: 0, suspects_fortress: false }
+    }
+
+    pub fn event(&mut self, event: &Event) -> Vec<String> {
         match event {
             Event::Progress(analysis) => {
-                (1..).zip(&analysis.lines).map(|(number, line)| self.info(analysis, number, line)).collect()
+                let mut text = self.changes(analysis);
+                text.extend(
+                    (1..).zip(&analysis.lines).map(|(number, line)| self.info(analysis, number, line)),
+                );
+                text
             }
+            Event::Find(find) => vec![self.find(find)],
             Event::CurrentMove { mv, number, depth } => {
                 vec![format!("info depth {depth} currmove {} currmovenumber {number}", mv.uci(self.variant))]
             }
             Event::Finished(analysis) => self.best_move(analysis),
             Event::Notice(_) => Vec::new(),
         }
+    }
+
+    fn changes(&mut self, analysis: &Analysis) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if std::mem::replace(&mut self.verified_depth, analysis.verified_depth) != analysis.verified_depth {
+            remarks.push(format!(
+                "info string verified to {} plies, with nothing skipped",
+                analysis.verified_depth
+            ));
+        }
+        if std::mem::replace(&mut self.suspects_fortress, analysis.suspects_fortress)
+            != analysis.suspects_fortress
+        {
+            remarks.push(match analysis.suspects_fortress {
+                true => {
+                    "info string fortress suspected: the evaluation claims a win, but no line makes progress"
+                        .to_owned()
+                }
+                false => "info string the suspicion of a fortress is withdrawn".to_owned(),
+            });
+        }
+        remarks
+    }
+
+    /// Some hosts look for words such as `score` and `pv` anywhere in a line, so none is used here.
+    fn find(&self, find: &Find) -> String {
+        let what = match (find.kind, find.score) {
+            (FindKind::Mate, Score::Mate(moves)) => format!("a mate in {moves}"),
+            (FindKind::MateAgainst, Score::Mate(moves)) => {
+                format!("that the intended move is mated in {}", -moves)
+            }
+            _ => "a move that looks better".to_owned(),
+        };
+        format!("info string a full-depth thread found {what}: {}", self.moves(&find.moves))
+    }
+
+    fn moves(&self, moves: &[Move]) -> String {
+        moves.iter().map(|mv| mv.uci(self.variant)).collect::<Vec<_>>().join(" ")
     }
 
     fn info(&self, analysis: &Analysis, number: usize, line: &Line) -> String {
@@ -49,7 +101,7 @@ impl Style {
             analysis.hash_full,
             analysis.tablebase_hits,
             analysis.elapsed.as_millis(),
-            line.moves.iter().map(|mv| mv.uci(self.variant)).collect::<Vec<_>>().join(" "),
+            self.moves(&line.moves),
         )
     }
 

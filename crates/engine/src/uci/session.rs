@@ -100,6 +100,9 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+        if let Some(outcome) = self.engine.set_option_at_once(name, value) {
+            return outcome.map_err(|cause| cause.to_string());
+        }
         if self.engine.is_searching() {
             self.postponed.push((name.to_owned(), value.to_owned()));
             return Err(format!("'{name}' will be set when this search ends"));
@@ -144,7 +147,7 @@ impl Session {
         let (limits, complaints) = go::parse(text, game.position());
         complaints.iter().for_each(|complaint| self.output.notice(complaint));
         let shows_wdl = self.engine.options().show_wdl;
-        self.output.set_style(Style { variant: self.variant(), shows_wdl, root: game.position().clone() });
+        self.output.set_style(Style::new(self.variant(), shows_wdl, game.position().clone()));
         self.engine.start(game, &limits);
     }
 

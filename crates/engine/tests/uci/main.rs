@@ -3,6 +3,7 @@
 mod bad_input;
 mod files;
 mod host;
+mod saved;
 mod searching;
 
 use plumb_engine::{OPTIONS, OptionKind};

@@ -10,6 +10,7 @@
 use plumb_board::{Move, MoveSet, Position, cpu};
 
 use super::{Agent, Interrupted, Mate, notes::NEVER};
+use crate::lock;
 
 /// A move that gives no check leaves the defender free, so each reply to it costs this many times more.
 const QUIET_MOVE_COST: u32 = 2;
@@ -53,26 +54,28 @@ impl Agent<'_> {
     pub(super) fn hunt(&mut self, position: &Position, moves: u8) -> Result<Option<Mate>, Interrupted> {
         self.children.clear();
         self.path.clear();
-        let (costs, best) = self.explore(position, moves, Costs::open(NEVER, NEVER))?;
-        Ok(best.filter(|_| costs.win == 0).map(|first| Mate { moves: costs.mate_within, first }))
+        self.is_retreating = false;
+        let (costs, best) = self.explore(position, moves, Costs::open(NEVER, NEVER));
+        if position.key() == self.prover.root.key() {
+            *lock(&self.prover.costs) = [costs.win, costs.lose];
+        }
+        match best.filter(|_| costs.win == 0) {
+            None if self.is_retreating => Err(Interrupted),
+            first => Ok(first.map(|first| Mate { moves: costs.mate_within, first })),
+        }
     }
 
     /// Works on a position until one of its costs reaches its limit.
-    fn explore(
-        &mut self,
-        position: &Position,
-        moves_left: u8,
-        limits: Costs,
-    ) -> Result<(Costs, Option<Move>), Interrupted> {
+    fn explore(&mut self, position: &Position, moves_left: u8, limits: Costs) -> (Costs, Option<Move>) {
         let (is_attacker, start, nodes_before) =
             (position.turn() == self.attacker, self.children.len(), self.nodes);
         let moves_below = moves_left - u8::from(is_attacker);
         self.path.push(position.key());
         self.expand(position, moves_below);
-        self.count(self.children.len() - start)?;
+        self.is_retreating = self.count(self.children.len() - start).is_err();
         let Summary { costs, best, .. } = loop {
             let summary = summarise(&self.children[start..], is_attacker);
-            if summary.costs.win >= limits.win || summary.costs.lose >= limits.lose {
+            if summary.costs.win >= limits.win || summary.costs.lose >= limits.lose || self.is_retreating {
                 break summary;
             }
             let child = self.children[start + summary.best];
@@ -81,7 +84,7 @@ impl Agent<'_> {
                 if limits.lose == NEVER { NEVER } else { limits.lose - summary.costs.lose + child.costs.win };
             let child_limits = Costs::open(room, limits.win.min(tolerated));
             self.children[start + summary.best].costs =
-                self.explore(&position.play(child.mv), moves_below, child_limits)?.0;
+                self.explore(&position.play(child.mv), moves_below, child_limits).0;
         };
         let best = self.children.get(start + best).map(|child| child.mv);
         self.children.truncate(start);
@@ -95,7 +98,7 @@ impl Agent<'_> {
             }
             false => (note.costs, note.moves_left) = ([costs.win, costs.lose], moves_left),
         });
-        Ok((costs, best))
+        (costs, best)
     }
 
     fn expand(&mut self, position: &Position, moves_left: u8) {
@@ -103,9 +106,12 @@ impl Agent<'_> {
             #[inline(always)]
             || {
                 let start = self.children.len();
+                let allowed = self.prover.allowed_in(position);
                 position.for_each_move(MoveSet::All, |mv| {
-                    self.prover.notes.prefetch(position.likely_key_after(mv));
-                    self.children.push(Child { mv, costs: Costs::LOST });
+                    if allowed.is_none_or(|allowed| allowed.contains(&mv)) {
+                        self.prover.notes.prefetch(position.likely_key_after(mv));
+                        self.children.push(Child { mv, costs: Costs::LOST });
+                    }
                 });
                 if let Some(random) = &mut self.shuffle {
                     random.shuffle(&mut self.children[start..]);
@@ -128,15 +134,15 @@ impl Agent<'_> {
         if moves_left == 0 {
             return if position.is_checkmate() { mated } else { escaped };
         }
+        if self.cannot_mate(position) {
+            return escaped;
+        }
         let note = self.prover.notes.get(position.key());
         if let Some(mate_within) = note.mate_within.filter(|&moves| moves <= moves_left) {
             return Costs { mate_within, ..mated };
         }
         let mut repeatable = self.path.iter().rev().take(position.halfmove_clock() as usize);
-        if note.none_within >= moves_left
-            || self.cannot_mate(position)
-            || repeatable.any(|&key| key == position.key())
-        {
+        if note.none_within >= moves_left || repeatable.any(|&key| key == position.key()) {
             return escaped;
         }
         match note.costs {

@@ -4,8 +4,10 @@
 //! the fewest moves, and finds long mates quickly but not the shortest. The `sweep` tries everything,
 //! one move deeper each time, and alone can show that there is no mate.
 //!
-//! As in chess problems, the fifty-move rule and the game's history do not count.
+//! As in chess problems, the fifty-move rule and the game's history do not count, unless the prover is
+//! working for a search: see `desk`.
 
+pub(crate) mod desk;
 mod hunt;
 mod notes;
 mod proof;
@@ -13,7 +15,7 @@ mod sweep;
 
 use std::{
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread,
@@ -23,7 +25,7 @@ use std::{
 use plumb_board::{Color, Move, Position, random::Random};
 pub use proof::{Proof, ProofError, Step};
 
-use crate::{Control, OutOfMemory, Searcher};
+use crate::{Control, OutOfMemory, Searcher, lock};
 use notes::Notes;
 
 /// The longest mate that the notes have room for.
@@ -62,10 +64,22 @@ impl Findings {
 /// One position's prover.
 pub struct Prover {
     root: Position,
-    notes: Notes,
+    terms: Terms,
+    notes: Arc<Notes>,
     proof_bytes: usize,
     findings: Mutex<Findings>,
+    /// What the hunt last thought it would cost to prove a mate, and to rule one out.
+    costs: Mutex<[u32; 2]>,
     nodes: AtomicU64,
+}
+
+/// What a game adds to a problem.
+#[derive(Default)]
+struct Terms {
+    /// The moves that the mate may start with, if not all. The root must then be among `drawn`.
+    first_moves: Option<Vec<Move>>,
+    /// The keys of positions that end the game in a draw.
+    drawn: Vec<u64>,
 }
 
 /// When to give up.
@@ -75,6 +89,15 @@ pub struct Patience<'a> {
     pub deadline: Option<Instant>,
 }
 
+impl Patience<'_> {
+    fn lasts(self) -> bool {
+        !self.control.is_stopped() && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+}
+
+/// Hears how many more nodes have been searched, and says whether to go on.
+type Supervisor<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+
 /// A turn is over, or the whole search.
 #[derive(Debug)]
 struct Interrupted;
@@ -83,13 +106,12 @@ impl Prover {
     pub fn new(root: Position, megabytes: usize) -> Result<Self, OutOfMemory> {
         let bytes = megabytes.checked_mul(1 << 20).ok_or(OutOfMemory)?;
         let proof_bytes = bytes / PROOF_SHARE;
-        Ok(Self {
-            root,
-            notes: Notes::new(bytes - proof_bytes)?,
-            proof_bytes,
-            findings: Mutex::default(),
-            nodes: 0.into(),
-        })
+        Ok(Self::on_terms(root, Terms::default(), Arc::new(Notes::new(bytes - proof_bytes)?), proof_bytes))
+    }
+
+    fn on_terms(root: Position, terms: Terms, notes: Arc<Notes>, proof_bytes: usize) -> Self {
+        let (findings, costs, nodes) = Default::default();
+        Self { root, terms, notes, proof_bytes, findings, costs, nodes }
     }
 
     /// May be asked while [`Self::run`] is at work.
@@ -100,20 +122,32 @@ impl Prover {
     /// Works until it has the shortest mate in at most `limit` moves, has shown that there is none, or
     /// runs out of patience.
     pub fn run(&self, limit: u8, threads: usize, patience: Patience) -> Findings {
+        let supervisor: Supervisor = &|_| patience.lasts();
         thread::scope(|scope| {
             let start = |seed: usize| {
-                let work = move || Agent::new(self, seed as u64, patience).work(limit.min(MAX_MOVES));
+                let work = move || Agent::new(self, seed as u64, supervisor).work(limit.min(MAX_MOVES));
                 thread::Builder::new().stack_size(Searcher::STACK_BYTES).spawn_scoped(scope, work)
             };
             // If the system has no more threads to give, the search makes do with those it has.
             (1..threads).for_each(|seed| drop(start(seed)));
-            Agent::new(self, 0, patience).work(limit.min(MAX_MOVES));
+            Agent::new(self, 0, supervisor).work(limit.min(MAX_MOVES));
         });
         self.findings()
     }
 
     fn known(&self) -> MutexGuard<'_, Findings> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.findings)
+    }
+
+    /// The only moves allowed in a position, if it has such a list.
+    #[inline(always)]
+    fn allowed_in(&self, position: &Position) -> Option<&[Move]> {
+        self.terms.first_moves.as_deref().filter(|_| position.key() == self.root.key())
+    }
+
+    #[inline(always)]
+    fn is_drawn(&self, position: &Position) -> bool {
+        self.terms.drawn.contains(&position.key())
     }
 
     /// The longest mate that would still be news.
@@ -134,7 +168,7 @@ impl Prover {
 struct Agent<'a> {
     prover: &'a Prover,
     attacker: Color,
-    patience: Patience<'a>,
+    supervisor: Supervisor<'a>,
     /// Every thread but the first orders moves in its own way, so that they divide the work.
     shuffle: Option<Random>,
     nodes: u64,
@@ -144,16 +178,18 @@ struct Agent<'a> {
     racing: Option<Findings>,
     children: Vec<hunt::Child>,
     path: Vec<u64>,
+    /// Whether the hunt is on its way back to the root, noting its costs so that it can go on later.
+    is_retreating: bool,
     /// For each number of moves left, the defence that last held.
     killers: [Option<Move>; MAX_MOVES as usize + 1],
 }
 
 impl<'a> Agent<'a> {
-    fn new(prover: &'a Prover, seed: u64, patience: Patience<'a>) -> Self {
+    fn new(prover: &'a Prover, seed: u64, supervisor: Supervisor<'a>) -> Self {
         Self {
             prover,
             attacker: prover.root.turn(),
-            patience,
+            supervisor,
             shuffle: (seed > 0).then(|| Random::new(seed)),
             nodes: 0,
             published_nodes: 0,
@@ -161,6 +197,7 @@ impl<'a> Agent<'a> {
             racing: None,
             children: Vec::new(),
             path: Vec::new(),
+            is_retreating: false,
             killers: [None; _],
         }
     }
@@ -183,11 +220,14 @@ impl<'a> Agent<'a> {
                     Err(Interrupted) => {}
                 }
             }
+            if !self.has_patience() {
+                break;
+            }
             self.begin_turn(turn_nodes);
             self.sweep_deeper(limit).ok();
             turn_nodes = turn_nodes.saturating_add(turn_nodes / 2).min(u64::MAX / 2 / HUNT_SHARE);
         }
-        self.publish_nodes();
+        self.has_patience();
     }
 
     fn sweep_deeper(&mut self, limit: u8) -> Result<(), Interrupted> {
@@ -216,27 +256,24 @@ impl<'a> Agent<'a> {
         if self.nodes - self.published_nodes < NODES_PER_POLL {
             return Ok(());
         }
-        self.publish_nodes();
         let is_overtaken = self.racing.is_some_and(|before| before != *self.prover.known());
-        if self.nodes < self.turn_ends && !is_overtaken && self.has_patience() {
+        if self.has_patience() && self.nodes < self.turn_ends && !is_overtaken {
             Ok(())
         } else {
             Err(Interrupted)
         }
     }
 
-    fn publish_nodes(&mut self) {
-        self.prover
-            .nodes
-            .fetch_add(self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes), Relaxed);
-    }
-
-    fn has_patience(&self) -> bool {
-        !self.patience.control.is_stopped()
-            && self.patience.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    /// Accounts for the nodes so far, and asks whether to go on.
+    fn has_patience(&mut self) -> bool {
+        let new_nodes = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.prover.nodes.fetch_add(new_nodes, Relaxed);
+        (self.supervisor)(new_nodes)
     }
 
     fn cannot_mate(&self, position: &Position) -> bool {
-        !position.by_color(self.attacker).several() || position.has_insufficient_material()
+        !position.by_color(self.attacker).several()
+            || position.has_insufficient_material()
+            || self.prover.is_drawn(position)
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use plumb_board::{Move, Position};
 
-use super::{Agent, Interrupted, Mate, Patience, Prover};
+use super::{Agent, Interrupted, Mate, Patience, Prover, Supervisor};
 
 /// What one position costs at worst, in a map that has just doubled and in the set used to list it.
 const BYTES_PER_STEP: usize = 64;
@@ -41,9 +41,13 @@ impl From<Interrupted> for ProofError {
 impl Prover {
     /// The proof of the mate found, which may turn out shorter. What the notes have lost is found again.
     pub fn proof(&self, patience: Patience) -> Result<Proof, ProofError> {
+        self.supervised_proof(&|_| patience.lasts())
+    }
+
+    pub(super) fn supervised_proof(&self, supervisor: Supervisor) -> Result<Proof, ProofError> {
         let mate = self.known().mate.ok_or(ProofError::NoMate)?;
         let mut proof = Proof { root: self.root.clone(), answers: HashMap::new() };
-        let moves = Agent::new(self, 0, patience).answer_defences(&self.root, mate, &mut proof.answers)?;
+        let moves = Agent::new(self, 0, supervisor).answer_defences(&self.root, mate, &mut proof.answers)?;
         self.record(Mate { moves, ..mate });
         Ok(proof)
     }
@@ -81,6 +85,10 @@ impl Agent<'_> {
     }
 
     fn find_again(&mut self, position: &Position, moves: u8) -> Result<Mate, ProofError> {
+        // A hunt that succeeds at once never says that it was interrupted.
+        if self.is_retreating {
+            return Err(ProofError::Interrupted);
+        }
         let moves = self.prover.notes.get(position.key()).mate_within.map_or(moves, |known| known.min(moves));
         if let Some(mate) = self.hunt(position, moves)? {
             return Ok(mate);
@@ -108,6 +116,34 @@ impl Proof {
         let mut defences: Vec<_> = position.legal_moves().into_iter().filter_map(answered).collect();
         defences.sort_by_key(|&(_, mate)| Reverse(mate.moves));
         defences
+    }
+
+    /// The proof's longest line, which runs to the mate. The bounds on its way may be longer still.
+    pub(super) fn longest_line(&self) -> Vec<Move> {
+        let (mut line, mut position, mut lengths) = (Vec::new(), self.root.clone(), HashMap::new());
+        while let Some(mate) = self.answer(&position) {
+            line.push(mate.first);
+            position.advance(mate.first);
+            let Some((defence, _)) = self.longest_defence(&position, &mut lengths) else { break };
+            line.push(defence);
+            position.advance(defence);
+        }
+        line
+    }
+
+    /// The defence that holds out longest against the proof's answers, and for how many moves.
+    fn longest_defence(&self, position: &Position, lengths: &mut HashMap<u64, u8>) -> Option<(Move, u8)> {
+        let measure = |defence: Move| {
+            let next = position.play(defence);
+            if let Some(&length) = lengths.get(&next.key()) {
+                return Some((defence, length));
+            }
+            let rest = self.longest_defence(&next.play(self.answer(&next)?.first), lengths);
+            let length = 1 + rest.map_or(0, |(_, length)| length);
+            lengths.insert(next.key(), length);
+            Some((defence, length))
+        };
+        position.legal_moves().into_iter().filter_map(measure).max_by_key(|&(_, length)| length)
     }
 
     /// Each position that the defender can reach, once, starting with the root.

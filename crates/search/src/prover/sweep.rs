@@ -11,7 +11,11 @@ impl Agent<'_> {
     pub(super) fn sweep(&mut self, position: &Position, moves: u8) -> Result<Option<Mate>, Interrupted> {
         if moves == 1 {
             self.count(position.legal_move_count())?;
-            return Ok(mate_at_once(position).map(|first| Mate { moves, first }));
+            let first = match self.prover.allowed_in(position) {
+                Some(allowed) => allowed.iter().copied().find(|&mv| position.play(mv).is_checkmate()),
+                None => mate_at_once(position),
+            };
+            return Ok(first.map(|first| Mate { moves, first }));
         }
         let (nodes_before, mut found) = (self.nodes, None);
         for first in self.attacks_in_order(position) {
@@ -39,6 +43,7 @@ impl Agent<'_> {
             let next = position.play(defence);
             let note = self.prover.notes.get(next.key());
             let mate = match note.mate_within.filter(|&known| known <= moves) {
+                _ if self.prover.is_drawn(&next) => None,
                 None if note.none_within < moves => self.sweep(&next, moves)?.map(|mate| mate.moves),
                 known => known,
             };
@@ -54,7 +59,7 @@ impl Agent<'_> {
 
     /// Most sweeps fail and must try them all, so the order matters only for dividing them among threads.
     fn attacks_in_order(&mut self, position: &Position) -> Vec<Move> {
-        let mut attacks = position.legal_moves();
+        let mut attacks = self.prover.allowed_in(position).map_or_else(|| position.legal_moves(), Vec::from);
         if let Some(random) = &mut self.shuffle {
             random.shuffle(&mut attacks);
         }

@@ -29,6 +29,11 @@ impl Generation {
         Self((self.0 + 1) % Self::COUNT)
     }
 
+    /// The generation that lies `age` searches before this one.
+    pub fn back(self, age: u8) -> Self {
+        Self(self.0.wrapping_sub(age) % Self::COUNT)
+    }
+
     #[inline(always)]
     pub fn since(self, earlier: Self) -> i32 {
         (self.0.wrapping_sub(earlier.0) % Self::COUNT).into()
@@ -36,7 +41,8 @@ impl Generation {
 }
 
 /// From the low end: move, score and evaluation (16 bits each), depth (8), bound (2), the two flags,
-/// and generation (4). No bound is written as 0, so an empty slot is all zeros.
+/// and generation (4). No bound is written as 0, so an empty slot is all zeros. Saved analysis holds
+/// these words too, so another layout needs a conversion in `transfer`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packed(pub u64);
 

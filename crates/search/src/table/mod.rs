@@ -5,6 +5,7 @@
 
 mod entry;
 pub mod hints;
+mod transfer;
 
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -13,6 +14,7 @@ use std::{
 
 pub use entry::Entry;
 use entry::{Generation, Packed};
+pub use transfer::SharedTable;
 
 use crate::{Bound, units::Depth};
 
@@ -115,9 +117,11 @@ impl Table {
         });
     }
 
-    /// Ages every entry by one search.
-    pub fn begin_search(&mut self) {
-        self.generation = self.generation.next();
+    /// Ages every entry by one search, unless that search is only going on.
+    pub fn begin_search(&mut self, is_resumed: bool) {
+        if !is_resumed {
+            self.generation = self.generation.next();
+        }
         self.is_untouched = false;
     }
 
@@ -140,9 +144,13 @@ impl Table {
                 entry.mv = entry.mv.or(old.entry().mv);
                 way
             }
-            None => (0..WAYS).min_by_key(|&way| self.worth(bucket.get(way))).unwrap_or(0),
+            None => self.least_worthy_way(bucket),
         };
         bucket.set(way, key, Packed::new(entry, self.generation));
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.buckets.as_slice())
     }
 
     /// The thousandths of the table that this search has written, from a sample.
@@ -159,6 +167,11 @@ impl Table {
         new.bound == Bound::Exact && new.depth > Depth::HORIZON
             || old.generation() != self.generation
             || new.depth + FRESHNESS_PLIES + 2 * i32::from(new.was_pv) >= old.entry().depth
+    }
+
+    #[inline(always)]
+    fn least_worthy_way(&self, bucket: &Bucket) -> usize {
+        (0..WAYS).min_by_key(|&way| self.worth(bucket.get(way))).unwrap_or(0)
     }
 
     #[inline(always)]
@@ -180,7 +193,7 @@ mod tests {
     use super::*;
     use crate::Score;
 
-    fn entry_for(key: u64) -> Entry {
+    pub fn entry_for(key: u64) -> Entry {
         let mut random = Random::new(key);
         Entry {
             mv: Move::from_bits(random.next_u64() as u16),
@@ -214,7 +227,7 @@ mod tests {
     fn entries_outlive_a_refused_resize_but_not_a_clearing() {
         let mut table = Table::new();
         table.resize(1).unwrap();
-        table.begin_search();
+        table.begin_search(false);
         table.store(42, entry_for(42));
         assert_eq!(table.resize(usize::MAX >> 21), Err(OutOfMemory));
         assert_eq!(table.probe(42), Some(entry_for(42)));

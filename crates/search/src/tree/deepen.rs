@@ -3,64 +3,69 @@
 
 use std::cmp::Reverse;
 
-use super::{Searched, Worker};
-use crate::{
-    Bound, Line, MAX_DEPTH, Score, clock::Confidence, params::*, policy::Policy, score::Window, units::Depth,
-};
+use plumb_board::Move;
 
-/// A selective search for a mate in N moves gives up after this many plies a move, and then some.
-const MATE_HUNT_PLIES_PER_MOVE: u32 = 4;
-const MATE_HUNT_SPARE_PLIES: u32 = 6;
+use super::{Searched, Worker};
+use crate::{Bound, Line, MAX_DEPTH, Score, clock::Confidence, params::*, score::Window, units::Depth};
 
 impl Worker<'_> {
-    /// Searches until a limit is met, and returns the best lines.
+    /// Searches until a limit is met, and returns the best lines. An auditor's find breaks the running
+    /// iteration off, which then starts again with it.
     pub fn run(&mut self) -> Vec<Line> {
-        let mut lines = self.unsearched_line();
-        if !lines.is_empty() && self.deepen_to_the_limits(&mut lines).is_err() {
-            // The moves not yet searched might escape a loss, so it is not established.
-            let leading = self.root.leading.take().filter(|line| !line.score.is_loss());
-            self.root.finished.extend(leading);
-            lines = self.merged_with(&lines);
+        let mut lines = self.resumed_lines().unwrap_or_else(|| self.unsearched_line());
+        while !lines.is_empty() && self.deepen_to_the_limits(&mut lines).is_err() {
+            self.salvage(&mut lines);
+            if !self.hear_news(&mut lines) {
+                break;
+            }
         }
         self.publish_counts();
         lines
     }
 
-    /// Something legal to play, should the search be stopped before its first result.
-    fn unsearched_line(&mut self) -> Vec<Line> {
-        let score = self.evaluate(self.shared.request.game.position());
-        let line =
-            |&mv: &_| Line { moves: vec![mv], score, bound: Bound::Exact, depth: 0, selective_depth: 0 };
-        self.root.contenders().first().map(line).into_iter().collect()
+    fn resumed_lines(&mut self) -> Option<Vec<Line>> {
+        let lines = self.shared.request.resume?.lines.clone();
+        self.look_for_a_fortress(lines.first()?);
+        self.report(&lines);
+        Some(lines)
     }
 
-    /// A mate is sought selectively first, which is far faster. Only full depth can show that there is none.
+    /// Something legal to play, should the search be stopped before its first result.
+    pub(super) fn unsearched_line(&mut self) -> Vec<Line> {
+        let score = self.evaluate(self.shared.request.game.position());
+        let line =
+            |mv: Move| Line { moves: vec![mv], score, bound: Bound::Exact, depth: 0, selective_depth: 0 };
+        let contenders = self.root.contenders().into_iter();
+        contenders.min_by_key(|&mv| self.root.refutation_of(mv).is_some()).map(line).into_iter().collect()
+    }
+
+    /// Keeps what an unfinished iteration has shown.
+    fn salvage(&mut self, lines: &mut Vec<Line>) {
+        // The moves not yet searched might escape a loss, so it is not established.
+        let leading = self.root.leading.take().filter(|line| !line.score.is_loss());
+        self.root.finished.extend(leading);
+        *lines = self.merged_with(lines);
+        self.root.finished.clear();
+        self.rewind();
+    }
+
     fn deepen_to_the_limits(&mut self, lines: &mut Vec<Line>) -> Searched<()> {
         let limits = self.shared.request.limits;
         let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        let Some(moves) = limits.mate.map(|moves| moves.clamp(1, MAX_DEPTH)) else {
-            return self.deepen(lines, last);
-        };
-        let full_depth = last.min(2 * moves - 1);
-        if !self.policy.may_skip() {
-            return self.deepen(lines, full_depth);
+        match limits.mate {
+            Some(moves) => self.search_for_mate(lines, moves, last),
+            None => self.deepen(lines, last),
         }
-        self.deepen(lines, last.min(MATE_HUNT_PLIES_PER_MOVE * moves + MATE_HUNT_SPARE_PLIES))?;
-
-        // However the second search ends, its shallow lines are worth having only if they mate faster.
-        self.policy = Policy::FullDepth;
-        let mut checked = lines.clone();
-        self.deepen(&mut checked, full_depth).ok();
-        if checked[0].score.is_win() && checked[0].score > lines[0].score {
-            *lines = checked;
-        }
-        Ok(())
     }
 
-    fn deepen(&mut self, lines: &mut Vec<Line>, last: u32) -> Searched<()> {
+    pub(super) fn completed_depth(&self) -> u32 {
+        self.trend.len() as u32
+    }
+
+    /// Searches each depth that is not yet complete, up to `last`.
+    pub(super) fn deepen(&mut self, lines: &mut Vec<Line>, last: u32) -> Searched<()> {
         let request = self.shared.request;
-        let mut stable_depths = 0;
-        for depth in 1..=last {
+        for depth in self.completed_depth() + 1..=last {
             self.iteration = Depth(depth as i32);
             if !self.policy.may_skip() {
                 self.readmit_mating_moves()?;
@@ -71,20 +76,30 @@ impl Worker<'_> {
             let deeper = self.merged_with(lines);
             let earlier = std::mem::replace(lines, deeper);
             self.root.finished.clear();
+            self.trend.push(lines[0].score);
+            self.look_for_a_fortress(&lines[0]);
+            if !self.policy.may_skip() {
+                self.shared.bulletin.raise_verified_depth(depth);
+            }
             self.report(lines);
-
-            let (best, was_best) = (&lines[0], &earlier[0]);
-            stable_depths = if best.moves[0] == was_best.moves[0] { stable_depths + 1 } else { 0 };
-            let effort_percent = (100 * self.root.get(best.moves[0]).1 / self.watch.nodes.max(1)) as i32;
-            let score_drop = was_best.score.0 - best.score.0;
-            self.stop_if_satisfied(best, Confidence { effort_percent, stable_depths, score_drop })?;
+            let confidence = self.confidence(&lines[0], &earlier[0]);
+            self.stop_if_satisfied(&lines[0], confidence)?;
         }
         Ok(())
     }
 
+    fn confidence(&mut self, best: &Line, was_best: &Line) -> Confidence {
+        self.stable_depths = if best.moves[0] == was_best.moves[0] { self.stable_depths + 1 } else { 0 };
+        Confidence {
+            effort_percent: (100 * self.root.get(best.moves[0]).1 / self.watch.nodes.max(1)) as i32,
+            stable_depths: self.stable_depths,
+            score_drop: was_best.score.0 - best.score.0,
+        }
+    }
+
     /// Aspiration windows: expect a score near the last one, since a narrow window prunes more. When
     /// the score falls outside, widen that side and search again.
-    fn search_next_line(&mut self, earlier: &[Line]) -> Searched<()> {
+    pub(super) fn search_next_line(&mut self, earlier: &[Line]) -> Searched<()> {
         let contenders = self.root.contenders();
         let expected = earlier.iter().find(|line| line.depth > 0 && contenders.contains(&line.moves[0]));
         let mut margin = aspiration_margin();
@@ -132,7 +147,7 @@ impl Worker<'_> {
 
     /// This iteration's lines, best first, filled up from the earlier ones. A mate once found stays,
     /// even if pruning hides it from a deeper iteration.
-    fn merged_with(&self, earlier: &[Line]) -> Vec<Line> {
+    pub(super) fn merged_with(&self, earlier: &[Line]) -> Vec<Line> {
         let mates = earlier.iter().filter(|line| line.score.is_win() && line.score.plies_to_mate().is_some());
         let depth = self.root.finished.first().map_or(0, |line| line.depth);
         let mut newest = self.root.finished.clone();

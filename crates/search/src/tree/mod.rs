@@ -12,23 +12,35 @@
 //! | `depths` | Extending and reducing a move |
 //! | `quiescence` | Captures beyond the horizon |
 //! | `path` | Stepping down and up |
-//! | `watch` | Limits and reports |
+//! | `watch` | Limits |
+//! | `reports` | What the observer hears |
+//! | `mate_search` | A search for a mate in N |
+//! | `unpruned`, `second_look` | An auditor's two searches |
+//! | `news` | Taking up an auditor's finds |
 
 mod deepen;
 mod depths;
+mod mate_search;
 mod moves;
+mod news;
 mod node;
 mod path;
 mod prune;
 mod quiescence;
 mod recall;
+mod reports;
 mod root;
 mod rules;
+mod second_look;
+mod unpruned;
 mod watch;
 
 use plumb_board::Move;
 use plumb_eval::{Evaluation, Evaluator};
-pub use watch::{Observer, Shared};
+pub use reports::Observer;
+pub use rules::FIFTY_MOVES;
+pub use second_look::SecondLook;
+pub use watch::Shared;
 
 use crate::{
     Score, Sight,
@@ -78,10 +90,20 @@ pub struct Worker<'a> {
     shared: &'a Shared<'a>,
     table: &'a Table,
     memory: &'a mut Memory,
+    /// The thread's number; the leader's is 0.
+    index: usize,
     policy: Policy,
     sight: Sight,
     watch: Watch<'a>,
     root: Root,
+    /// The best score at each depth that is complete.
+    trend: Vec<Score>,
+    /// Whether the last complete depth looked like a fortress.
+    saw_no_progress: bool,
+    /// For how many depths the best move has stayed the same.
+    stable_depths: i32,
+    /// After starting over, the clock is not asked until this depth is back.
+    depth_to_regain: u32,
     /// The depth of the running iteration.
     iteration: Depth,
     ply: Ply,
@@ -102,11 +124,13 @@ impl<'a> Worker<'a> {
         policy: Policy,
         observer: Option<Observer<'a>>,
     ) -> Self {
-        Self { watch: Watch::leading(observer), ..Self::helper(shared, memory, policy) }
+        let mut leader = Self::helper(shared, memory, policy, 0);
+        leader.watch.observer = observer;
+        leader
     }
 
     /// A thread that searches until the leader is done.
-    pub fn helper(shared: &'a Shared<'a>, memory: &'a mut Memory, policy: Policy) -> Self {
+    pub fn helper(shared: &'a Shared<'a>, memory: &'a mut Memory, policy: Policy, index: usize) -> Self {
         let request = shared.request;
         memory.evaluator.reset(request.game.position());
         memory.history.fade();
@@ -115,10 +139,15 @@ impl<'a> Worker<'a> {
             shared,
             table: shared.table,
             memory,
+            index,
             policy,
             sight: request.sight,
             watch: Watch::default(),
             root: Root::new(&request.root_moves),
+            trend: request.resume.map(|report| report.trend.clone()).unwrap_or_default(),
+            saw_no_progress: false,
+            stable_depths: 0,
+            depth_to_regain: 0,
             iteration: Depth::HORIZON,
             ply: Ply::ROOT,
             frames: Frame::fresh_path(request.game),

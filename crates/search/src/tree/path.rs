@@ -83,6 +83,16 @@ impl Worker<'_> {
         self.keys.pop();
     }
 
+    /// Returns to the root from wherever a search was broken off.
+    pub(super) fn rewind(&mut self) {
+        let game = self.shared.request.game;
+        self.keys.truncate(game.repeatable_keys().len());
+        self.memory.evaluator.reset(game.position());
+        self.memory.moves.clear();
+        (self.ply, self.first_ply_for_null_moves, self.earliest_draw_cause) =
+            (Ply::ROOT, Ply::ROOT, i32::MAX);
+    }
+
     #[inline(always)]
     pub(super) fn begin_variation(&mut self) {
         self.memory.variations[self.ply.index()].clear();

@@ -29,8 +29,8 @@ impl Worker<'_> {
         depth: Depth,
         expects_cutoff: bool,
     ) -> Node<'p> {
-        let entry =
-            self.table.probe(position.key()).filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)));
+        let entry = self.table.probe(self.policy.filing_key(position.key()));
+        let entry = entry.filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)));
         let entry = entry.map(|entry| Entry { score: entry.score.delayed(self.ply.0.into()), ..entry });
         Node {
             position,
@@ -38,12 +38,23 @@ impl Worker<'_> {
             depth,
             expects_cutoff,
             entry,
-            hash_move: entry.and_then(|entry| entry.mv),
+            hash_move: entry.and_then(|entry| entry.mv).or_else(|| self.borrowed_move(position)),
             excluded: None,
             was_pv: N::IS_PV || entry.is_some_and(|entry| entry.was_pv),
             outlook: Outlook::IN_CHECK,
             possible: Window::FULL,
         }
+    }
+
+    /// A full-depth search may not take a selective one's score, but it may try its move first.
+    #[inline(always)]
+    fn borrowed_move(&self, position: &Position) -> Option<Move> {
+        if self.policy.may_skip() { None } else { self.selective_move(position) }
+    }
+
+    #[inline(never)]
+    pub(super) fn selective_move(&self, position: &Position) -> Option<Move> {
+        self.table.probe(position.key())?.mv.filter(|&mv| position.is_legal(mv))
     }
 
     /// An earlier search that went as deep may already answer the question. PV nodes search on, since
@@ -119,7 +130,7 @@ impl Worker<'_> {
             was_pv: node.was_pv,
             is_full_depth: holds_on_any_path && !self.policy.may_skip(),
         };
-        self.table.store(node.position.key(), entry);
+        self.table.store(self.policy.filing_key(node.position.key()), entry);
     }
 
     /// Teaches correction history how far the search ended from the evaluation. A capture's gain is

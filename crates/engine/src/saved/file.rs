@@ -1,0 +1,101 @@
+//! The frame of a saved file, as `docs/formats.md` describes it: a head, the table, and a checksum.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write},
+    path::Path,
+};
+
+use plumb_formats::atomic::AtomicFile;
+use plumb_search::SharedTable;
+
+use super::{Snapshot, checksum::Summing};
+
+const MAGIC: &[u8; 8] = b"PLUMBHSH";
+const VERSION: u32 = 1;
+const CHECKSUM_BYTES: u64 = 4;
+const BUFFER_BYTES: usize = 1 << 16;
+
+pub fn write(path: &Path, snapshot: &Snapshot, evaluator: u32, table: &SharedTable) -> io::Result<()> {
+    let (mut out, head) = (Summing::new(AtomicFile::create(path)?), snapshot.to_bytes());
+    out.write_all(MAGIC)?;
+    for number in [VERSION, evaluator, head.len() as u32, crc32fast::hash(&head)] {
+        out.write_all(&number.to_le_bytes())?;
+    }
+    out.write_all(&head)?;
+    table.export(&mut out)?;
+    out.write_all(&out.sum())?;
+    out.inner.commit()
+}
+
+/// A file whose head has been read.
+pub struct Opened {
+    pub snapshot: Snapshot,
+    /// The fingerprint of the evaluation that it was made with.
+    pub evaluator: u32,
+    input: BufReader<File>,
+    table_starts: u64,
+}
+
+pub fn open(path: &Path) -> io::Result<Opened> {
+    // Opening a pipe would wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut input = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
+    match read_up_to(&mut input, MAGIC.len() as u64)?.as_slice() {
+        [] => return Err(io::Error::other("it is empty")),
+        magic if magic != MAGIC => return Err(io::Error::other("it is not Plumb's saved analysis")),
+        _ => {}
+    }
+    let version = read_number(&mut input)?;
+    if version != VERSION {
+        return Err(io::Error::other(format!(
+            "it has version {version}, and this Plumb reads version {VERSION}"
+        )));
+    }
+    let (evaluator, length, sum) =
+        (read_number(&mut input)?, read_number(&mut input)?, read_number(&mut input)?);
+    let head = read_up_to(&mut input, length.into())?;
+    if crc32fast::hash(&head) != sum {
+        return Err(damaged("its head is cut short or changed"));
+    }
+    let snapshot =
+        Snapshot::from_bytes(&head).ok_or_else(|| damaged("its game or its lines are not valid"))?;
+    Ok(Opened { snapshot, evaluator, table_starts: input.stream_position()?, input })
+}
+
+impl Opened {
+    pub fn verify(&mut self) -> io::Result<()> {
+        let (length, mut summing) = (self.input.get_ref().metadata()?.len(), Summing::new(io::sink()));
+        self.input.rewind()?;
+        io::copy(&mut self.input.by_ref().take(length.saturating_sub(CHECKSUM_BYTES)), &mut summing)?;
+        match read_up_to(&mut self.input, CHECKSUM_BYTES)? == summing.sum() {
+            true => Ok(()),
+            false => Err(damaged("its hash table is cut short or changed")),
+        }
+    }
+
+    pub fn import(&mut self, table: &SharedTable, keeps_evaluations: bool) -> io::Result<()> {
+        self.input.seek(SeekFrom::Start(self.table_starts))?;
+        table.import(&mut self.input, keeps_evaluations).map_err(explain_early_end)
+    }
+}
+
+fn read_up_to(input: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(length).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+fn read_number(input: &mut impl Read) -> io::Result<u32> {
+    let mut bytes = [0; 4];
+    input.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes)).map_err(explain_early_end)
+}
+
+fn explain_early_end(cause: io::Error) -> io::Error {
+    if cause.kind() == ErrorKind::UnexpectedEof { damaged("it is cut short") } else { cause }
+}
+
+fn damaged(how: &str) -> io::Error {
+    io::Error::other(format!("it is damaged: {how}"))
+}

@@ -1,0 +1,105 @@
+//! `Save Hash` and `Load Hash`.
+
+use std::{fs, path::Path};
+
+use crate::host::{Host, field};
+
+const GAME: &str = "startpos moves e2e4 c7c5";
+const SAVE: &str = "setoption name Save Hash";
+const LOAD: &str = "setoption name Load Hash";
+
+fn host_with(file: &Path) -> Host {
+    let mut host = Host::new();
+    host.set("Hash", 1);
+    host.set("Hash File", file.display());
+    host
+}
+
+fn nodes(info: &str) -> u64 {
+    field(info, "nodes").parse().unwrap()
+}
+
+/// Whether the table came back: asked among other moves, the search starts over but finds its work done.
+fn assert_table_is_used(host: &mut Host, position: &str, depth: u32) {
+    let limits = format!("depth {depth} searchmoves g1f3 b1c3");
+    let with_table = nodes(&host.search(position, &limits).1);
+    host.ask("ucinewgame");
+    let without = nodes(&host.search(position, &limits).1);
+    assert!(2 * with_table < without, "{with_table} nodes with the table, {without} without");
+}
+
+#[test]
+fn the_depth_comes_back_under_any_hash_size_and_evaluation() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a b.hash");
+    let mut host = host_with(&file);
+    assert!(host.ask(SAVE).contains("no analysis yet"));
+    host.search(GAME, "depth 10");
+    assert!(host.ask(SAVE).starts_with("info string saved"));
+
+    for (name, value) in [("Hash", "1"), ("Hash", "3"), ("Evaluation", "classical")] {
+        let mut host = host_with(&file);
+        host.set(name, value);
+        let said = host.ask(LOAD);
+        assert!(
+            said.contains("loaded depth 10") && said.contains("another evaluation") == (name != "Hash"),
+            "{said}"
+        );
+        let lines = host.until(format!("ucinewgame\nposition {GAME}\ngo depth 11"), "bestmove");
+        assert_eq!([field(&lines[0], "depth"), field(&lines[1], "depth")], ["10", "11"]);
+        assert_eq!(nodes(&lines[0]), 0);
+    }
+}
+
+#[test]
+fn a_running_search_can_be_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut host = Host::new();
+    host.until("position startpos\ngo infinite", "info depth 5");
+    let said =
+        host.ask(format!("setoption name Hash File value {}\n{SAVE}", folder.path().join("f").display()));
+    assert!(said.contains("info string saved") && !said.contains("bestmove"), "{said}");
+}
+
+#[test]
+fn a_file_that_is_damaged_deeper_or_of_another_position_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("f");
+    let mut host = host_with(&file);
+    host.search(GAME, "depth 5");
+    host.ask(SAVE);
+    let sound = fs::read(&file).unwrap();
+
+    let mut host = host_with(&file);
+    host.search(GAME, "depth 4");
+    assert!(host.ask(SAVE).contains("deeper analysis (depth 5)"));
+    host.search("startpos", "depth 6");
+    assert!(host.ask(SAVE).contains("another position"));
+    assert_eq!(fs::read(&file).unwrap(), sound);
+
+    host.search(GAME, "depth 6");
+    for place in (0..300).step_by(3).chain([sound.len() / 2, sound.len() - 1]) {
+        let mut changed = sound.clone();
+        changed[place] ^= 0x10;
+        for damaged in [changed, sound[..place].to_vec()] {
+            fs::write(&file, &damaged).unwrap();
+            assert!(
+                host.ask(LOAD).contains("cannot load") && host.ask(SAVE).contains("left as it is"),
+                "{place}"
+            );
+            assert_eq!(fs::read(&file).unwrap(), damaged);
+        }
+    }
+    fs::write(&file, [b"PLUMBHSH\x02\0\0\0", &sound[12..]].concat()).unwrap();
+    assert!(host.ask(LOAD).contains("version 2"));
+}
+
+#[test]
+fn a_file_of_version_1_opens_whole() {
+    let mut host = host_with(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/uci/version-1.hash")));
+    host.ask(LOAD);
+    let (_, info) = host.search(GAME, "depth 1");
+    assert_eq!((field(&info, "depth").as_str(), nodes(&info)), ("11", 0));
+    host.ask(LOAD);
+    assert_table_is_used(&mut host, GAME, 9);
+}
