@@ -1,6 +1,6 @@
 //! `analyse` and `save`: live lines, and keeping them for later.
 
-use plumb_board::{Game, Move};
+use plumb_board::Move;
 use plumb_engine::Limits;
 use serde::Deserialize;
 use serde_json::json;
@@ -52,37 +52,31 @@ impl Analyse {
             return Ok(job.done());
         }
         if let Some(id) = self.resume {
-            load(app, session, id, game)?;
+            session.engine.load_analysis(&app.store.analysis_file(id)?).map_err(failed)?;
         }
         let analysis = session.search(game, &limits.among(allowed), job);
-        session.latest_analysis = analysis.lines.first().filter(|best| best.depth > 0).map(|best| {
-            let description = json!({
-                "position": reached.json,
-                "lines": lines,
-                "exclude": excluded.iter().map(|&mv| wire::uci(Some(mv))).collect::<Vec<_>>(),
-                "depth": best.depth,
-                "score": ScoreJson::new(best.score, root.turn()),
+        session.latest_analysis =
+            analysis.lines.first().filter(|_| analysis.completed_depth > 0).map(|best| {
+                let description = json!({
+                    "position": reached.json,
+                    "lines": lines,
+                    "exclude": excluded.iter().map(|&mv| wire::uci(Some(mv))).collect::<Vec<_>>(),
+                    "depth": analysis.completed_depth,
+                    "score": ScoreJson::new(best.score, root.turn()),
+                });
+                wire::merge(description, json!(LineJson::new(root, &best.moves)))
             });
-            wire::merge(description, json!(LineJson::new(root, &best.moves)))
-        });
         Ok(job.done())
     }
 }
 
-fn load(app: &App, _session: &mut Session, id: i64, _game: &Game) -> Result<()> {
-    app.store.analysis_file(id)?;
-    Err(failed("this engine cannot load an analysis"))
-}
-
 impl Save {
     pub fn run(self, app: &App, session: Option<&Session>) -> Result<Answer> {
-        let Some(Session { engine: _engine, latest_analysis: Some(description), .. }) = session else {
+        let Some(Session { engine, latest_analysis: Some(description), .. }) = session else {
             return Err(invalid("there is no analysis to save yet"));
         };
         let description = wire::merge(json!({ "name": self.name }), description.clone());
-        let saved = app
-            .store
-            .add_analysis(description, |_path| Err(failed("this engine cannot save an analysis")))?;
+        let saved = app.store.add_analysis(description, |path| engine.save_analysis(path).map_err(failed))?;
         Ok(("saved", json!({ "analysis": saved })))
     }
 }

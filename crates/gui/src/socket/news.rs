@@ -1,7 +1,7 @@
 //! The engine's events as messages, turned to White's view.
 
 use plumb_board::Position;
-use plumb_engine::{Analysis, Bound, Line, Wdl};
+use plumb_engine::{Analysis, Bound, Find, FindKind, Line, Wdl};
 use serde_json::{Value, json};
 
 use super::job::Answer;
@@ -12,8 +12,8 @@ pub fn info(root: &Position, analysis: &Analysis) -> Option<Answer> {
     let lines: Vec<&Line> = analysis.lines.iter().filter(|line| line.depth > 0).collect();
     let fields = json!({
         "depth": lines.first()?.depth,
-        "verified_depth": 0,
-        "fortress": false,
+        "verified_depth": analysis.verified_depth,
+        "fortress": analysis.suspects_fortress,
         "nodes": analysis.nodes,
         "nps": analysis.nodes_per_second(),
         "time_ms": analysis.elapsed.as_millis() as u64,
@@ -22,6 +22,17 @@ pub fn info(root: &Position, analysis: &Analysis) -> Option<Answer> {
         "lines": lines.iter().map(|line| line_json(root, line)).collect::<Value>(),
     });
     Some(("info", fields))
+}
+
+pub fn find(root: &Position, find: &Find) -> Option<Answer> {
+    let kind = match find.kind {
+        FindKind::Mate => "mate",
+        FindKind::MateAgainst => "mate_against",
+        FindKind::BetterMove => "better_move",
+        _ => return None,
+    };
+    let verdict = json!({ "kind": kind, "score": ScoreJson::new(find.score, root.turn()) });
+    Some(("find", wire::merge(verdict, json!(LineJson::new(root, &find.moves)))))
 }
 
 fn line_json(root: &Position, line: &Line) -> Value {

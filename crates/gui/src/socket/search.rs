@@ -46,6 +46,7 @@ impl Session {
         loop {
             match self.events.recv_timeout(POLL) {
                 Ok(Event::Progress(analysis)) => unsent = Some(analysis),
+                Ok(Event::Find(find)) => news::find(root, &find).into_iter().for_each(|find| job.send(find)),
                 Ok(Event::Notice(message)) => job.notice(&message),
                 Ok(Event::Finished(analysis)) => {
                     self.engine.wait();
