@@ -54,12 +54,13 @@ test('shows live lines, excludes a move, and drops the old score with the positi
   await expect(page.getByTestId('score')).toHaveText(/^(\+|#\d)/);
 });
 
-test('shows what the full-depth threads verify and find', async ({ tab, page }) => {
+test('shows the depth that a full-depth thread has verified', async ({ tab, page }) => {
   await tab.open('#/analyse', { analysisSeconds: 0, fullDepthThreads: 0 });
   await expect(page.getByText('Nothing is verified')).toBeVisible();
   await tab.press('Engine settings');
   await tab.dialog.getByLabel('Full-depth threads').fill('1');
   await tab.submit('Apply');
+  await tab.paste('k7/8/8/P7/3K4/4B3/8/8 w - - 0 1');
   await expect(page.getByText(/^Verified to depth [1-9]/)).toBeVisible();
 });
 
@@ -111,7 +112,7 @@ test('walks a proof', async ({ tab, page }) => {
   await tab.press(/^Bc7/);
   await expect(page.locator('.move-line')).toHaveText('1.Ra6Bc72.Rxa7#');
   expect(await tab.download(() => tab.press('EPD'))).toContain('bm Ra6; dm 2;');
-  await tab.press('Add line to game');
+  await tab.press('Add to game');
   await expect(tab.moves).toHaveText(['Ra6', 'Bc7', 'Rxa7#']);
 });
 
@@ -126,7 +127,7 @@ test('sets up a position, and explains it', async ({ tab, page }) => {
     ['black king', 'e8'],
   ]) {
     await tab.press(piece);
-    await page.mouse.click(...(await tab.centreOf(square, tab.dialog.getByRole('img'))));
+    await page.mouse.click(...(await tab.centreOf(square, page.getByLabel('The position being set up'))));
   }
   await tab.dialog.getByLabel('White O-O', { exact: true }).check();
   await tab.submit('Analyse');
@@ -151,7 +152,6 @@ test('lists the book and the library’s own moves', async ({ tab, page, server 
 test('saves a search, and resumes it after a restart', async ({ tab, page, server }) => {
   await tab.open('#/analyse');
   await tab.type('e4');
-  await expect(tab.button('Go deeper')).toBeVisible();
   await tab.press('Go deeper');
   await expect(page.getByTestId('depth')).toHaveText(/Depth ([6-9]|\d\d)/);
   await tab.press('Save search');
@@ -163,15 +163,16 @@ test('saves a search, and resumes it after a restart', async ({ tab, page, serve
   await server.kill();
   await server.start();
 
-  const depths: number[] = [];
-  page.on('websocket', (socket) =>
-    socket.on('framereceived', ({ payload }) => depths.push(JSON.parse(String(payload)).depth)),
-  );
+  const messages: { id: number; resume?: number; depth?: number }[] = [];
+  const note = ({ payload }: { payload: unknown }) => messages.push(JSON.parse(String(payload)));
+  page.on('websocket', (socket) => socket.on('framesent', note).on('framereceived', note));
   await page.goto('about:blank');
   await page.goto(`${server.url}/#/analyse`);
   await page.getByRole('tab', { name: 'Saved' }).click();
   await tab.press('Resume');
   await expect(tab.moves).toHaveText(['e4']);
-  await expect(page.getByTestId('depth')).toHaveText(/Depth/);
-  expect(depths.find(Boolean)).toBeGreaterThanOrEqual(depth);
+  const resumed = () => messages.find(({ resume }) => resume)?.id;
+  await expect
+    .poll(() => messages.find(({ id, depth }) => depth && id === resumed())?.depth)
+    .toBeGreaterThanOrEqual(depth);
 });

@@ -22,7 +22,7 @@ test('opens ready to play, and a right-click takes back the move and the reply',
   await expect(tab.moves).toHaveCount(0);
 });
 
-test('takes back while the engine thinks, moves now, hints and resigns', async ({ tab, page }) => {
+test('takes back while the engine thinks, moves ahead, hurries it, hints and resigns', async ({ tab, page }) => {
   await tab.open('', { book: false, moveSeconds: 3600, moveDepth: 100 });
   await tab.click('e2', 'e4');
   await expect(tab.state).toHaveText('Plumb is thinking…');
@@ -30,8 +30,12 @@ test('takes back while the engine thinks, moves now, hints and resigns', async (
   await expect(tab.board).toHaveAttribute('data-fen', START);
 
   await tab.type('nf3');
+  await expect(tab.moves).toHaveCount(1);
+  await tab.click('a2', 'a3');
   await tab.press('Move now');
-  await expect(tab.moves).toHaveText(['Nf3', /./]);
+  await expect(tab.moves).toHaveText(['Nf3', /./, 'a3']);
+  await tab.press('Move now');
+  await expect(tab.moves).toHaveCount(4);
   await tab.press('Hint');
   await expect(page.getByRole('main').getByText(/^Hint: \w+/)).toBeVisible();
   await expect(page.locator('.cg-shapes line')).toHaveCount(1);
@@ -41,6 +45,9 @@ test('takes back while the engine thinks, moves now, hints and resigns', async (
   await expect(tab.state).toContainText('Plumb wins 0–1White resigned');
   await tab.press('Take back');
   await expect(tab.state).toHaveText('Your move');
+  await tab.press('Undo');
+  await expect(tab.state).toContainText('White resigned');
+  await expect(tab.moves).toHaveCount(4);
 });
 
 test('plays a game to mate by clicks, and reviews it', async ({ tab, page, server }) => {
@@ -96,9 +103,8 @@ test('announces stalemate, the fifty-move rule and repetition', async ({ tab }) 
   await expect(tab.state).toContainText('Fifty-move rule');
 
   // Black's king has one move each time.
-  await tab.playFrom('7k/R7/8/8/8/8/8/K7 w - - 0 1');
-  for (const [turn, move] of ['Kb1', 'Ka1', 'Kb1', 'Ka1'].entries()) {
-    if (turn % 2 === 1) await expect(tab.board).toHaveAttribute('data-fen', /^6k1/);
+  await tab.playFrom('7k/5K2/8/6P1/8/8/8/N7 w - - 0 1');
+  for (const [turn, move] of ['Nb3', 'Na1', 'Nb3', 'Na1'].entries()) {
     await tab.type(move);
     await expect(tab.moves).toHaveCount(2 * turn + 2);
   }

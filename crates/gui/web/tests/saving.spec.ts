@@ -37,6 +37,8 @@ test('edits outlive a tab that is closed while the server is gone', async ({ tab
   await tab.open('#/analyse', { engineOn: false });
   await server.kill();
   await expect(page.getByText('Connection lost')).toBeVisible();
+  await page.getByRole('link', { name: 'Review' }).click();
+  await expect(page.getByRole('region', { name: 'Review' })).toBeVisible();
   await tab.type('d4');
   await tab.comment('written in the dark');
   const next = await context.newPage();

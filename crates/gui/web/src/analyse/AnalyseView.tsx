@@ -32,6 +32,8 @@ import { PieceWorths, Why } from './Why';
 
 const TOOLS = ['Openings', 'Why?', 'Saved'] as const;
 
+type Takeover = 'proof' | 'retry';
+
 interface Props {
   game: OpenGame;
   isReview: boolean;
@@ -39,25 +41,14 @@ interface Props {
 
 /** Analysis and review are one board with different tools beside it. A proof or an exercise takes the board over. */
 export function AnalyseView({ game, isReview }: Props): JSX.Element {
-  const takeover = useSignal<{ mode: 'proof' | 'retry'; inReview: boolean } | undefined>(undefined);
-  if (takeover.peek()?.inReview === !isReview) takeover.value = undefined;
+  const takeover = useSignal<Takeover | undefined>(undefined);
   const leave = (): unknown => (takeover.value = undefined);
-  if (takeover.value?.mode === 'proof') return <ProofView game={game} onClose={leave} />;
-  if (takeover.value?.mode === 'retry') return <RetryView game={game} onClose={leave} />;
-  return (
-    <AnalysisBoard
-      game={game}
-      isReview={isReview}
-      onEnter={(mode) => (takeover.value = { mode, inReview: isReview })}
-    />
-  );
+  if (takeover.value === 'proof') return <ProofView game={game} onClose={leave} />;
+  if (takeover.value === 'retry') return <RetryView game={game} onClose={leave} />;
+  return <AnalysisBoard game={game} isReview={isReview} onEnter={(mode) => (takeover.value = mode)} />;
 }
 
-function AnalysisBoard({
-  game,
-  isReview,
-  onEnter,
-}: Props & { onEnter: (mode: 'proof' | 'retry') => void }): JSX.Element {
+function AnalysisBoard({ game, isReview, onEnter }: Props & { onEnter: (mode: Takeover) => void }): JSX.Element {
   const tool = useSignal<(typeof TOOLS)[number]>('Openings');
   const node = game.cursor.value;
   const orientation = game.orientation.value;

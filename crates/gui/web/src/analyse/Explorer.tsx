@@ -67,9 +67,9 @@ function Played({ library, onPlay }: { library: Exploration['library']; onPlay: 
           )}
         </button>
       ))}
-      {library.games.map(({ id, white, black, result, date }) => (
+      {library.games.map(({ id, result, date, ...names }) => (
         <a key={id} href={addressOf('analyse', id)}>
-          <span>{titleOf(white, black)}</span>
+          <span>{titleOf(names)}</span>
           <small>
             {prettyResult(result)} {knownDate(date).slice(0, 4)}
           </small>

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Opening } from '../api/types';
-import { known, knownDate, titleOf } from '../chess/game';
+import { known, knownDate, titleOfGame } from '../chess/game';
 import { EditorDialog } from '../editor/EditorDialog';
 import { ExportDialog } from '../library/ExportDialog';
 import { LoadDialog } from '../library/LoadDialog';
@@ -29,7 +29,7 @@ export function GameCard({ game, opening: latest }: Props): JSX.Element {
 
   const { tags, result, root } = game.game;
   const node = game.cursor.value;
-  const title = titleOf(tags.get('White'), tags.get('Black'));
+  const title = titleOfGame(game.game);
   const occasion = [known(tags.get('Event')), knownDate(tags.get('Date')), root.chess960 && 'Chess960'];
   const canGoOn = game.match.value && result === '*' && node === root.end();
   return (

@@ -4,7 +4,7 @@ import { engine } from '../api/connection';
 import { call, send } from '../api/http';
 import type { SavedAnalysis } from '../api/types';
 import { useAnswer } from '../api/useAnswer';
-import { titleOf } from '../chess/game';
+import { titleOfGame } from '../chess/game';
 import { fenOf, requireFen } from '../chess/position';
 import { formatScore } from '../chess/score';
 import { announceChange, libraryVersion } from '../store/changes';
@@ -18,10 +18,7 @@ import { analysePosition } from './newAnalysis';
 import { resumeAt } from './useLiveAnalysis';
 
 export function SaveAnalysisDialog({ game, onClose }: { game: OpenGame; onClose: () => void }): JSX.Element {
-  const { tags } = game.game;
-  const name = useSignal(
-    `${titleOf(tags.get('White'), tags.get('Black')).slice(0, 60)} at ${game.cursor.peek().label}`,
-  );
+  const name = useSignal(`${titleOfGame(game.game).slice(0, 60)} at ${game.cursor.peek().label}`);
 
   async function save(): Promise<void> {
     const { analysis } = await engine.start({ type: 'save', name: name.value.trim() }).answer;

@@ -44,7 +44,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Elemen
         {...bind('analysisSeconds')}
       />
       <TextField label="Syzygy tablebases" placeholder="A folder on this computer" {...bind('syzygyPath')} />
-      <TextField label="Polyglot book" placeholder="A .bin file; empty for the built-in book" {...bind('bookPath')} />
+      <TextField label="Polyglot book" placeholder="A .bin file, or the built-in book" {...bind('bookPath')} />
       <Checkbox label="Show the lines as arrows" {...bind('arrows')} />
     </Dialog>
   );

@@ -11,7 +11,7 @@ import type { LinesProps } from './EngineLines';
 const SHOWN_FINDS = 3;
 
 /** What the full-depth threads know for certain, and what the engine suspects. */
-export function Verification({ node, live: { info, finds, notice }, onPlay }: LinesProps): JSX.Element {
+export function Verification({ node, live: { info, finds, notice, isDone }, onPlay }: LinesProps): JSX.Element {
   const { threads, full_depth_threads: verifiers } = analysisSettings();
   const depth = info?.verified_depth;
   return (
@@ -29,7 +29,7 @@ export function Verification({ node, live: { info, finds, notice }, onPlay }: Li
           </>
         ) : (
           <>
-            <strong>{depth ? `Verified to depth ${depth}` : 'Verifying…'}</strong>
+            <strong>{depth ? `Verified to depth ${depth}` : isDone ? 'Nothing is verified' : 'Verifying…'}</strong>
             {!!depth && <small>no move skipped for {count(depth, 'ply', 'plies')}</small>}
           </>
         )}

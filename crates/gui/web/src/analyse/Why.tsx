@@ -44,7 +44,8 @@ export function Why({ answer: { value, problem } }: { answer: Answer<Explanation
         </tfoot>
       </table>
       <p class="hint">
-        This is the first impression, before any search. The board shows what each piece is worth to its side.
+        This is the first impression, before any search. The board shows how much each side would lose without that
+        piece.
         {value.in_check && ' The king is in check, so these numbers say little.'}
       </p>
     </div>

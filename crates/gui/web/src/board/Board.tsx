@@ -69,7 +69,6 @@ export function Board(props: Props): JSX.Element {
     if (isNextMove) playMoveSound(node.san);
     if (node !== previous.current) announce(node.parent ? `${node.number} ${spokenMove(node.san)}` : 'The start');
     previous.current = node;
-    if (movable === node.position.turn) api.current?.playPremove();
   }, [node, movable, attempts.value]);
 
   useLayoutEffect(() => {
@@ -82,6 +81,8 @@ export function Board(props: Props): JSX.Element {
       movable: { events: { after: onPieceMoved } },
       drawable: { enabled: !!onDraw, onChange, shapes, autoShapes: arrows },
     });
+    // Only now does `after` know this position.
+    if (movable === node.position.turn) api.current?.playPremove();
   });
 
   function onMouseDown(event: MouseEvent): void {

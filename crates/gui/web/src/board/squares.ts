@@ -12,11 +12,11 @@ export function placeOn(square: Square, orientation: Color): { left: string; top
 }
 
 export const BRUSHES = {
-  best: { key: 'best', color: '#1458a8', opacity: 0.9, lineWidth: 12 },
-  other: { key: 'other', color: '#33506e', opacity: 0.5, lineWidth: 7 },
+  best: { key: 'best', color: '#0b4fa8', opacity: 1, lineWidth: 12 },
+  other: { key: 'other', color: '#24425f', opacity: 0.65, lineWidth: 7 },
   verified: { key: 'verified', color: '#6a22c9', opacity: 1, lineWidth: 12 },
   better: { key: 'better', color: '#0b7a35', opacity: 1, lineWidth: 12 },
-  excluded: { key: 'excluded', color: '#b3261e', opacity: 0.5, lineWidth: 5 },
+  excluded: { key: 'excluded', color: '#b3261e', opacity: 0.85, lineWidth: 6 },
 };
 
 /** Where a move from `node` starts and ends. Castling ends on the king's new square, but in Chess960 on its rook. */

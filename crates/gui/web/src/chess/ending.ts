@@ -7,6 +7,8 @@ import type { MoveNode } from './tree';
 export interface Ending {
   winner?: Color;
   reason: string;
+  /** For PGN's tag of that name. */
+  termination?: string;
 }
 
 /** How the rules end the game at this node, if they do. */
@@ -33,8 +35,9 @@ export function resignation(loser: Color): Ending {
 export function timeout(position: Chess, loser: Color): Ending {
   const winner = opposite(loser);
   const reason = `${sideName(loser)} ran out of time`;
-  if (position.hasInsufficientMaterial(winner)) return { reason: `${reason}, but ${sideName(winner)} cannot mate` };
-  return { winner, reason };
+  const termination = 'time forfeit';
+  if (!position.hasInsufficientMaterial(winner)) return { winner, reason, termination };
+  return { reason: `${reason}, but ${sideName(winner)} cannot mate`, termination };
 }
 
 export function resultOf(ending: Ending | undefined): string {

@@ -75,6 +75,11 @@ export function knownDate(date: string | undefined): string {
   return known(date).replaceAll('.??', '');
 }
 
-export function titleOf(white: string | undefined, black: string | undefined): string {
-  return known(white) || known(black) ? `${known(white) || '?'} – ${known(black) || '?'}` : 'Analysis';
+export function titleOf({ white, black, event }: { white?: string; black?: string; event?: string }): string {
+  if (known(white) || known(black)) return `${known(white) || '?'} – ${known(black) || '?'}`;
+  return known(event) || 'Unnamed game';
+}
+
+export function titleOfGame({ tags }: Game): string {
+  return titleOf({ white: tags.get('White'), black: tags.get('Black'), event: tags.get('Event') });
 }

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { send } from '../api/http';
 import { useAnswer } from '../api/useAnswer';
-import { gameToJson, titleOf } from '../chess/game';
+import { gameToJson, titleOfGame } from '../chess/game';
 import type { OpenGame } from '../store/OpenGame';
 import { Button, Checkbox, Field, Problem } from '../ui/controls';
 import { Dialog } from '../ui/Dialog';
@@ -14,8 +14,7 @@ async function pgnOf(game: OpenGame, annotated: boolean): Promise<string> {
 }
 
 export async function downloadGame(game: OpenGame, annotated: boolean): Promise<void> {
-  const { tags } = game.game;
-  const words = titleOf(tags.get('White'), tags.get('Black')).match(/[\p{L}\p{N}]+/gu) ?? ['game'];
+  const words = titleOfGame(game.game).match(/[\p{L}\p{N}]+/gu) ?? ['game'];
   downloadText(await pgnOf(game, annotated), `${words.join('-').slice(0, 80)}.pgn`);
 }
 

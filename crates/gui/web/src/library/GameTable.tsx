@@ -40,7 +40,7 @@ export function GameTable({ games, selection }: { games: Summary[]; selection: S
 
 function Row({ game, selection }: { game: Summary; selection: Signal<number[]> }): JSX.Element {
   const { id, opening, accuracy } = game;
-  const title = titleOf(game.white, game.black);
+  const title = titleOf(game);
   const address = addressOf(accuracy ? 'review' : 'analyse', id);
   const isSelected = selection.value.includes(id);
   const toggle = (): unknown =>

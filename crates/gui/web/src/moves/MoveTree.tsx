@@ -1,4 +1,3 @@
-import { effect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { proseOf } from '../chess/comments';
@@ -19,14 +18,7 @@ interface Props {
 /** The main line in two columns, broken by whatever is said about a move. */
 export function MoveTree({ game, annotated, hint }: Props): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(
-    () =>
-      effect(() => {
-        void game.cursor.value;
-        requestAnimationFrame(() => scrollToCurrent(element.current));
-      }),
-    [game],
-  );
+  useLayoutEffect(() => keepCurrentInSight(game, element.current as HTMLElement), [game]);
 
   const { root, result } = game.game;
   const line = root.continuation();
@@ -52,7 +44,7 @@ export function MoveTree({ game, annotated, hint }: Props): JSX.Element {
       );
     isRowOpen = isWhite && notes.length === 0;
   }
-  const preface = annotated ? comments([...root.comments]) : [];
+  const preface = annotated ? comments(root.comments) : [];
   return (
     <div ref={element} class="move-tree" role="group" aria-label="Moves">
       {preface.length > 0 && <div class="notes">{preface}</div>}
@@ -71,11 +63,19 @@ function Gap(): JSX.Element {
   );
 }
 
-/** Scrolls the list alone. `scrollIntoView` would also move the page, and on a phone the board with it. */
-function scrollToCurrent(list: HTMLElement | null): void {
-  if (!list) return;
-  const move = list.querySelector<HTMLElement>('[aria-current=true]');
-  list.scrollTop = move ? move.offsetTop - (list.clientHeight - move.offsetHeight) / 2 : 0;
+function keepCurrentInSight(game: OpenGame, list: HTMLElement): () => void {
+  // `scrollIntoView` would also move the page, and on a phone the board with it.
+  function scroll(): void {
+    const move = list.querySelector<HTMLElement>('[aria-current=true]');
+    list.scrollTop = move ? move.offsetTop - (list.clientHeight - move.offsetHeight) / 2 : 0;
+  }
+  const resizes = new ResizeObserver(scroll);
+  resizes.observe(list);
+  const unsubscribe = game.cursor.subscribe(() => requestAnimationFrame(scroll));
+  return () => {
+    resizes.disconnect();
+    unsubscribe();
+  };
 }
 
 function comments(texts: string[]): JSX.Element[] {

@@ -4,6 +4,7 @@ import type { Job } from '../api/EngineSocket';
 import { hasCode } from '../api/http';
 import type { Answers, Limits } from '../api/messages';
 import { playSound } from '../board/sound';
+import { proseOf } from '../chess/comments';
 import { type Ending, endingAt, resignation, resultOf, timeout } from '../chess/ending';
 import { positionOf } from '../chess/game';
 import { spokenMove } from '../chess/speech';
@@ -11,7 +12,7 @@ import type { MoveNode } from '../chess/tree';
 import type { OpenGame } from '../store/OpenGame';
 import { plainSettings, prefer, preferences } from '../store/preferences';
 import type { Match } from '../store/state';
-import { announce, messageOf } from '../ui/notices';
+import { announce, messageOf, notify } from '../ui/notices';
 import { Clock } from './Clock';
 
 const HINT_LIMITS: Limits = { time_ms: 1000, depth: 20 };
@@ -64,16 +65,14 @@ export class Referee {
   }
 
   takeBack(): void {
-    const move = this.moveToTakeBack();
-    if (!move) return;
-    this.game.edit((game) => {
-      // Variations that were added in analysis would otherwise become the game.
-      if (move.parent) move.parent.children = [];
-      game.result = '*';
-      game.tags.delete('Termination');
-      this.game.match.value = { ...this.match, ending: undefined };
-      this.game.goTo(move.parent);
-    });
+    const parent = this.moveToTakeBack()?.parent;
+    if (!parent) return;
+    const { children } = parent;
+    const { ending } = this.game.match.peek() ?? {};
+    const losesMoreThanMoves = this.isOver.peek() || hasNotesAfter(parent);
+    // Variations go too, or the first of them would become the game.
+    this.rewrite(parent, [], undefined);
+    if (losesMoreThanMoves) notify('Taken back.', { label: 'Undo', run: () => this.rewrite(parent, children, ending) });
   }
 
   resign(): void {
@@ -149,17 +148,28 @@ export class Referee {
     const node = this.last.value;
     if (!node.parent?.parent || this.isOver.value || !online.value || this.problem.value) return undefined;
     const onFlag = (): void => {
-      if (!this.game.isFollowing.peek()) this.end(timeout(node.position, node.position.turn), 'time forfeit');
+      if (!this.game.isFollowing.peek()) this.end(timeout(node.position, node.position.turn));
     };
     return untracked(() => this.clock?.run(this.game.ref, node, onFlag));
   }
 
-  private end(ending: Ending, termination?: string): void {
-    if (this.isOver.peek()) return;
-    this.finishIfOver(() => {
-      this.game.match.value = { ...this.match, ending };
-      if (termination) this.game.game.tags.set('Termination', termination);
-      return ending;
+  private end(ending: Ending): void {
+    if (!this.isOver.peek()) this.finishIfOver(() => this.declare(ending));
+  }
+
+  private declare(ending: Ending | undefined): Ending | undefined {
+    const { tags } = this.game.game;
+    this.game.match.value = { ...this.match, ending };
+    if (ending?.termination) tags.set('Termination', ending.termination);
+    else tags.delete('Termination');
+    return ending;
+  }
+
+  private rewrite(node: MoveNode, children: MoveNode[], ending: Ending | undefined): void {
+    this.game.edit((game) => {
+      node.children = children;
+      game.result = resultOf(this.declare(ending) ?? endingAt(node.end()));
+      this.game.goTo(node.end());
     });
   }
 
@@ -179,4 +189,8 @@ export class Referee {
     const id = this.game.saver.id.value;
     if (id && id !== preferences.peek().lastPlayed) prefer({ lastPlayed: id });
   }
+}
+
+function hasNotesAfter(node: MoveNode): boolean {
+  return node.continuation().some(({ parent, comment }) => proseOf(comment) || parent?.children.length !== 1);
 }

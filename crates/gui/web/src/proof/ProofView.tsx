@@ -1,13 +1,14 @@
 import { useSignal } from '@preact/signals';
 import { opposite } from 'chessops/util';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { call, query } from '../api/http';
 import type { Proved } from '../api/messages';
 import type { ProofStep } from '../api/types';
 import { useAnswer } from '../api/useAnswer';
 import { Board } from '../board/Board';
 import { MoveInput } from '../board/MoveInput';
+import { playMoveSound } from '../board/sound';
 import { sideName } from '../chess/position';
 import type { MoveNode } from '../chess/tree';
 import { MoveLine } from '../moves/MoveLine';
@@ -15,7 +16,6 @@ import type { OpenGame } from '../store/OpenGame';
 import { Button, Problem } from '../ui/controls';
 import { download } from '../ui/download';
 import { ExerciseCard } from '../ui/ExerciseCard';
-import { count } from '../ui/format';
 import { useKeys } from '../ui/listeners';
 import { Stage } from '../ui/Stage';
 import { ProofSearch } from './ProofSearch';
@@ -53,9 +53,11 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
     [path],
     tried,
   );
-  const node = useMemo(() => start.peekLine(step?.uci ?? []), [step]);
+  const shown = defencesIn(step?.uci ?? []);
+  const unanswered = problem ? [] : defences.value.slice(shown.length);
+  const node = useMemo(() => start.peekLine([...(step?.uci ?? []), ...unanswered]), [step, tried]);
+  useLayoutEffect(() => step && playMoveSound(node.san), [step]);
 
-  const shown = step?.uci.filter((_, ply) => ply % 2 === 1) ?? [];
   const defend = (uci: string): unknown => (defences.value = [...shown, uci]);
   const back = (): unknown => (defences.value = defences.peek().slice(0, -1));
   const hardest = step?.defences[0];
@@ -93,18 +95,9 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
             {proved.shortest ? 'No mate is shorter.' : 'There may be a shorter mate.'} Every defence has its answer.
           </p>
           <Problem text={problem} />
-          {step && (
-            <MoveLine
-              from={start}
-              line={step}
-              onPick={(ucis) => (defences.value = ucis.filter((_, ply) => ply % 2 === 1))}
-            />
-          )}
+          {step && <MoveLine from={start} line={step} onPick={(ucis) => (defences.value = defencesIn(ucis))} />}
           <p class="prompt" role="status">
-            {step &&
-              (hardest
-                ? `Try any of ${sideName(defender)}'s ${count(step.defences.length, 'defence')}, on the board or here.`
-                : 'Checkmate.')}
+            {step && promptFor(sideName(defender), step.defences.length)}
           </p>
           <div class="rows defences" role="group" aria-label="Defences">
             {step?.defences.map(({ uci, san, answer, mate }) => (
@@ -116,7 +109,7 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
             ))}
           </div>
           <footer class="actions">
-            <Button icon="plus" label="Add line to game" onClick={addToGame} />
+            <Button icon="plus" label="Add to game" onClick={addToGame} />
             <Button
               icon="download"
               label="EPD"
@@ -134,4 +127,14 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
       }
     />
   );
+}
+
+function defencesIn(line: string[]): string[] {
+  return line.filter((_, ply) => ply % 2 === 1);
+}
+
+function promptFor(defender: string, defences: number): string {
+  if (defences === 0) return 'Checkmate.';
+  if (defences === 1) return `${defender} has only one move. Play it, and see the answer.`;
+  return `Try any of ${defender}'s ${defences} defences, on the board or in this list.`;
 }

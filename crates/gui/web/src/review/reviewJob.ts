@@ -37,6 +37,7 @@ export async function reviewGame(game: OpenGame): Promise<void> {
 export function endReview(): void {
   ordered.value = undefined;
   reviewJob.value = undefined;
+  announceChange();
   const next = waiting.shift();
   if (next) startReview(next);
 }

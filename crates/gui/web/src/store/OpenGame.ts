@@ -85,10 +85,11 @@ export class OpenGame {
     batch(() => this.goTo(this.addLine(this.cursor.peek(), ucis).at(-1)));
   }
 
-  /** A finished game keeps its length and its review: play goes on in a variation that repeats its last move. */
+  /** Analysis must not lengthen a game that was played, so it goes on in a variation that repeats the last move. */
   private branchPoint(node: MoveNode): MoveNode {
     const { parent, uci } = node;
-    if (!parent || this.tree.result === '*' || node !== this.tree.root.end()) return node;
+    const wasPlayed = this.tree.result !== '*' || !!this.match.peek();
+    if (!parent || !wasPlayed || node !== this.tree.root.end()) return node;
     return parent.children.find((other) => other !== node && other.uci === uci) ?? parent.append(uci) ?? node;
   }
 
