@@ -62,6 +62,8 @@ test('shows the depth that a full-depth thread has verified', async ({ tab, page
   await tab.submit('Apply');
   await tab.paste('k7/8/8/P7/3K4/4B3/8/8 w - - 0 1');
   await expect(page.getByText(/^Verified to depth [1-9]/)).toBeVisible();
+  await tab.paste(MATE_IN_TWO);
+  await expect(page.getByText('Verified to the mate')).toBeVisible();
 });
 
 test('shows a find and a fortress warning', async ({ tab, page }) => {

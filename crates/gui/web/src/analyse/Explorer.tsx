@@ -44,7 +44,7 @@ function Book({ book, onPlay }: { book: Exploration['book']; onPlay: OnPlay }): 
         <button key={uci} title={opening?.name} onClick={() => onPlay(uci)}>
           <strong>{san}</strong>
           <small>{Math.round((100 * weight) / total) || '<1'}%</small>
-          {/* The family's name stands above the board already, and would hide the variation's. */}
+          {/* In so little room, the family's name would hide the variation's. */}
           <span>{opening?.name.split(/[:,] /).at(-1)}</span>
         </button>
       ))}

@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
-import type { Find } from '../api/messages';
+import type { Find, Info } from '../api/messages';
 import { formatScore } from '../chess/score';
 import { MoveLine } from '../moves/MoveLine';
 import { analysisSettings, prefer } from '../store/preferences';
 import { Button } from '../ui/controls';
-import { count } from '../ui/format';
 import { Icon } from '../ui/Icon';
 import type { LinesProps } from './EngineLines';
 
@@ -29,8 +28,8 @@ export function Verification({ node, live: { info, finds, notice, isDone }, onPl
           </>
         ) : (
           <>
-            <strong>{depth ? `Verified to depth ${depth}` : isDone ? 'Nothing is verified' : 'Verifying…'}</strong>
-            {!!depth && <small>no move skipped for {count(depth, 'ply', 'plies')}</small>}
+            <strong>{info && depth ? extentOf(info) : isDone ? 'Nothing is verified' : 'Verifying…'}</strong>
+            {!!depth && <small>no move skipped</small>}
           </>
         )}
       </p>
@@ -55,6 +54,14 @@ export function Verification({ node, live: { info, finds, notice, isDone }, onPl
       {notice && <p class="muted">{notice}</p>}
     </div>
   );
+}
+
+/** Once a mate lies within the verified plies, each further depth is free and its number means nothing. */
+function extentOf({ verified_depth: depth, lines }: Info): string {
+  const score = lines[0]?.score;
+  return score && 'mate' in score && depth >= 2 * Math.abs(score.mate)
+    ? 'Verified to the mate'
+    : `Verified to depth ${depth}`;
 }
 
 function describe({ kind, score, san }: Find): string {

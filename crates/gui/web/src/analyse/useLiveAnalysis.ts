@@ -87,8 +87,16 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
 
 function digest({ info, finds }: Findings, news: News): Partial<Findings> {
   if (news.type === 'notice') return { notice: news.message };
-  if (news.type === 'find') return { finds: [news, ...finds.filter(({ uci }) => uci[0] !== news.uci[0])] };
+  if (news.type === 'find') return { finds: withFind(finds, news) };
   // A search that starts again must first catch up with what is shown.
   if (news.type === 'info' && news.depth >= (info?.depth ?? 0)) return { info: news };
   return {};
+}
+
+/** A move's latest find replaces its earlier one. Of the mates, only the shortest is kept, and comes first. */
+function withFind(earlier: Find[], latest: Find): Find[] {
+  const finds = [latest, ...earlier.filter(({ uci }) => uci[0] !== latest.uci[0])];
+  const length = ({ score }: Find): number => ('mate' in score ? Math.abs(score.mate) : 0);
+  const mates = finds.filter(({ kind }) => kind === 'mate').sort((a, b) => length(a) - length(b));
+  return [...mates.slice(0, 1), ...finds.filter(({ kind }) => kind !== 'mate')];
 }
