@@ -35,9 +35,11 @@ const REST: Duration = Duration::from_micros(200);
 
 /// Percentages of a round. The second look gets what is left.
 /// The prover's grow with its odds, between these bounds.
-const OUR_MATE_SHARES: [u32; 2] = [5, 80];
+const OUR_MATE_SHARES: [u32; 2] = [5, 90];
 const THEIR_MATE_SHARES: [u32; 2] = [2, 30];
-const LOPSIDED_SHARE: u32 = 40;
+const LOPSIDED_SHARE: u32 = 50;
+/// The other shares are of what our mates leave over, or of this much if that is less.
+const LEAST_REST_SHARE: u32 = 25;
 const VERIFYING_SHARE: u32 = 8;
 /// With several auditors the first verifies for all, but with no more than this share.
 const LARGEST_VERIFYING_SHARE: u32 = 60;
@@ -75,6 +77,9 @@ impl<'a> Auditor<'a> {
             let turn = |share: u32| Instant::now() + round * share / 100;
 
             self.seek_our_mate(turn);
+            let rest =
+                round_ends.saturating_duration_since(Instant::now()).max(round * LEAST_REST_SHARE / 100);
+            let turn = |share: u32| Instant::now() + rest * share / 100;
             self.verify(turn(self.verifying_share()));
             self.seek_their_mate(turn);
             self.worker.take_a_second_look(&mut self.second_look, self.verified.as_ref(), round_ends);

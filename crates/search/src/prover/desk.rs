@@ -8,7 +8,7 @@ use std::sync::{
 
 use plumb_board::{Game, Move, Position};
 
-use super::{Agent, MAX_MOVES, Prover, Supervisor, Terms, notes::Notes};
+use super::{Agent, HUNT_SHARE, MAX_MOVES, Prover, Supervisor, Terms, notes::Notes};
 use crate::{Bound, Line, Score, lock, tree::FIFTY_MOVES, units::Ply};
 
 /// Mates against us get less time, and so this many times less memory.
@@ -28,6 +28,7 @@ pub enum Question {
 pub struct Desk<'a> {
     game: &'a Game,
     bytes: usize,
+    hunt_share: u64,
     /// For our mates and for theirs. Most searches never ask, so they are made on demand.
     notes: [OnceLock<Option<Arc<Notes>>>; 2],
     cases: Mutex<Vec<Arc<Case>>>,
@@ -37,13 +38,16 @@ pub struct Desk<'a> {
 pub struct Case {
     question: Question,
     prover: Prover,
+    hunt_share: u64,
     /// The length of the last mate that was handed out.
     told: AtomicU8,
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(game: &'a Game, bytes: usize) -> Self {
-        Self { game, bytes, notes: Default::default(), cases: Mutex::default() }
+    /// Unless it `must_rule_out` a mate, the prover sweeps only when the hunt has nothing left to try.
+    pub fn new(game: &'a Game, bytes: usize, must_rule_out: bool) -> Self {
+        let hunt_share = if must_rule_out { HUNT_SHARE } else { u64::MAX };
+        Self { game, bytes, hunt_share, notes: Default::default(), cases: Mutex::default() }
     }
 
     /// None if there is no memory for it.
@@ -62,7 +66,7 @@ impl<'a> Desk<'a> {
         let notes = notes.get_or_init(|| Notes::new(bytes).ok().map(Arc::new)).clone()?;
         let terms = Terms { first_moves, drawn: self.drawn() };
         let prover = Prover::on_terms(root, terms, notes, bytes.max(LEAST_PROOF_BYTES));
-        cases.push(Arc::new(Case { question, prover, told: u8::MAX.into() }));
+        cases.push(Arc::new(Case { question, prover, hunt_share: self.hunt_share, told: u8::MAX.into() }));
         cases.last().cloned()
     }
 
@@ -105,7 +109,7 @@ impl Case {
     ) -> Option<Line> {
         let news = || self.prover.known().mate.filter(|mate| mate.moves < self.told.load(Relaxed));
         let supervisor = |nodes: u64| search_lasts(nodes) && turn_lasts() && news().is_none();
-        Agent::new(&self.prover, seed, &supervisor).work(longest.min(self.reach()));
+        Agent::new(&self.prover, seed, &supervisor).work(longest.min(self.reach()), self.hunt_share);
 
         let found = news().filter(|mate| self.told.fetch_min(mate.moves, Relaxed) > mate.moves);
         let mut moves = found.and_then(|_| self.prover.supervised_proof(search_lasts).ok())?.longest_line();

@@ -7,13 +7,13 @@
 //! A repetition counts as a win for the defender. That depends on the path, so the hunt's failures
 //! are never facts: they only steer it. Its mates never rest on a repetition, and are.
 
-use plumb_board::{Move, MoveSet, Position, cpu};
+use plumb_board::{Move, MoveSet, Position, Role, attacks, cpu};
 
 use super::{Agent, Interrupted, Mate, notes::NEVER};
 use crate::lock;
 
-/// A move that gives no check leaves the defender free, so each reply to it costs this many times more.
-const QUIET_MOVE_COST: u32 = 2;
+/// A defence that captures or checks is this many times as costly to beat as another.
+const FORCING_DEFENCE_COST: u32 = 3;
 /// A child may cost this fraction more than its best sibling before the hunt turns away: the 1 + ε
 /// rule, without which it would spend its time changing its mind.
 const SLACK_DIVISOR: u32 = 4;
@@ -91,6 +91,9 @@ impl Agent<'_> {
         self.path.pop();
 
         let is_mate = if is_attacker { costs.win == 0 } else { costs.lose == 0 };
+        if is_mate && is_attacker {
+            self.winners[usize::from(moves_below)] = best;
+        }
         self.prover.notes.update(position.key(), self.nodes - nodes_before, |note| match is_mate {
             true => {
                 note.learn_mate(costs.mate_within);
@@ -117,17 +120,17 @@ impl Agent<'_> {
                     random.shuffle(&mut self.children[start..]);
                 }
                 for index in start..self.children.len() {
-                    let mut next = position.clone();
-                    next.advance(self.children[index].mv);
-                    self.children[index].costs = self.first_look(&next, moves_left);
+                    let (mv, mut next) = (self.children[index].mv, position.clone());
+                    next.advance(mv);
+                    self.children[index].costs = self.first_look(mv, &next, moves_left);
                 }
             },
         );
     }
 
-    /// A position's costs before any work on it.
+    /// The costs of the position after `mv`, before any work on it.
     #[inline(always)]
-    fn first_look(&self, position: &Position, moves_left: u8) -> Costs {
+    fn first_look(&self, mv: Move, position: &Position, moves_left: u8) -> Costs {
         let is_attacker = position.turn() == self.attacker;
         let (mated, escaped) =
             if is_attacker { (Costs::WON, Costs::LOST) } else { (Costs::LOST, Costs::WON) };
@@ -148,15 +151,31 @@ impl Agent<'_> {
         match note.costs {
             [win, lose] if win > 0 && lose > 0 => Costs::open(win, lose),
             [NEVER, _] | [_, NEVER] if note.moves_left >= moves_left => escaped,
+            _ if is_attacker && (!mv.is_quiet() || position.in_check()) => {
+                Costs::open(FORCING_DEFENCE_COST, 1)
+            }
             _ if is_attacker => Costs::open(1, 1),
-            _ => match (position.legal_move_count() as u32, position.in_check()) {
-                (0, true) => mated,
-                (0, false) => escaped,
-                (replies, true) => Costs::open(1, replies),
-                (replies, false) => Costs::open(1, replies * QUIET_MOVE_COST),
+            _ => match position.legal_move_count() as u32 {
+                0 if position.in_check() => mated,
+                0 => escaped,
+                // Most defences do nothing about the threat, so what beat the last one is tried first.
+                _ if self.winners[usize::from(moves_left)] == Some(mv) => Costs::open(1, 1),
+                replies => Costs::open(1, replies * (1 + flights(position))),
             },
         }
     }
+}
+
+/// How many squares the king of the side to move can go to. A mate must take away each of them.
+#[inline(always)]
+fn flights(position: &Position) -> u32 {
+    let us = position.turn();
+    let without_king = position.occupied() & !position.pieces(us, Role::King);
+    let around = attacks::king(position.king(us)) & !position.by_color(us);
+    around
+        .into_iter()
+        .filter(|&to| (position.attackers(to, without_king) & position.by_color(!us)).is_empty())
+        .count() as u32
 }
 
 fn summarise(children: &[Child], is_attacker: bool) -> Summary {

@@ -33,7 +33,7 @@ pub const MAX_MOVES: u8 = 62;
 /// A hunt for any mate keeps to this length at first, since long lines make large proofs.
 const FIRST_HUNT_MOVES: u8 = 24;
 const FIRST_TURN_NODES: u64 = 20_000;
-/// Until there is a mate, the hunt's turns are this many times as long as the sweep's.
+/// How many times as long as the sweep the hunt works, when a no is wanted as much as a yes.
 const HUNT_SHARE: u64 = 8;
 const NODES_PER_POLL: u64 = 4096;
 /// The part of the memory that is kept for writing out a proof.
@@ -125,12 +125,13 @@ impl Prover {
         let supervisor: Supervisor = &|_| patience.lasts();
         thread::scope(|scope| {
             let start = |seed: usize| {
-                let work = move || Agent::new(self, seed as u64, supervisor).work(limit.min(MAX_MOVES));
+                let work =
+                    move || Agent::new(self, seed as u64, supervisor).work(limit.min(MAX_MOVES), HUNT_SHARE);
                 thread::Builder::new().stack_size(Searcher::STACK_BYTES).spawn_scoped(scope, work)
             };
             // If the system has no more threads to give, the search makes do with those it has.
             (1..threads).for_each(|seed| drop(start(seed)));
-            Agent::new(self, 0, supervisor).work(limit.min(MAX_MOVES));
+            Agent::new(self, 0, supervisor).work(limit.min(MAX_MOVES), HUNT_SHARE);
         });
         self.findings()
     }
@@ -182,6 +183,8 @@ struct Agent<'a> {
     is_retreating: bool,
     /// For each number of moves left, the defence that last held.
     killers: [Option<Move>; MAX_MOVES as usize + 1],
+    /// For each number of moves left after it, the attack that last mated.
+    winners: [Option<Move>; MAX_MOVES as usize + 1],
 }
 
 impl<'a> Agent<'a> {
@@ -199,18 +202,20 @@ impl<'a> Agent<'a> {
             path: Vec::new(),
             is_retreating: false,
             killers: [None; _],
+            winners: [None; _],
         }
     }
 
     /// Turns grow longer, so that a search always gets further than before even if its notes are lost.
-    fn work(&mut self, limit: u8) {
+    /// Until there is a mate, the hunt's are `hunt_share` times as long as the sweep's.
+    fn work(&mut self, limit: u8, hunt_share: u64) {
         let (mut turn_nodes, mut hunted_in_vain) = (FIRST_TURN_NODES, 0);
         while let Some(longest) = self.prover.wanted(limit).filter(|_| self.has_patience()) {
             let moves =
                 if hunted_in_vain < FIRST_HUNT_MOVES { longest.min(FIRST_HUNT_MOVES) } else { longest };
-            let share = if self.prover.known().mate.is_none() { HUNT_SHARE } else { 1 };
+            let share = if self.prover.known().mate.is_none() { hunt_share } else { 1 };
             if moves > hunted_in_vain {
-                self.begin_turn(turn_nodes * share);
+                self.begin_turn(turn_nodes.saturating_mul(share));
                 match self.hunt(&self.prover.root, moves) {
                     Ok(Some(mate)) => {
                         self.prover.record(mate);
@@ -225,7 +230,7 @@ impl<'a> Agent<'a> {
             }
             self.begin_turn(turn_nodes);
             self.sweep_deeper(limit).ok();
-            turn_nodes = turn_nodes.saturating_add(turn_nodes / 2).min(u64::MAX / 2 / HUNT_SHARE);
+            turn_nodes = turn_nodes.saturating_add(turn_nodes / 2);
         }
         self.has_patience();
     }

@@ -64,7 +64,7 @@ impl<'a> Shared<'a> {
             request,
             table,
             bulletin,
-            desk: Desk::new(request.game, prover_bytes(table, deadline)),
+            desk: Desk::new(request.game, prover_bytes(table, deadline), request.limits.mate.is_some()),
             is_audited,
             control,
             model,
