@@ -95,7 +95,7 @@ fn a_mate_keeps_to_the_allowed_moves_the_history_and_the_fifty_move_rule() {
 #[test]
 fn a_long_mate_is_found_for_each_line_and_comes_whole() {
     let game = game("8/8/8/8/8/2k5/8/K5Q1 w", "");
-    let request = Request { lines: 2, sight: BLIND, ..Request::new(&game, Limits::default()) };
+    let request = Request { lines: 2, ..Request::new(&game, Limits::default()) };
     let (report, finds) =
         search_until(3, request, |report| report.lines.iter().all(|line| line.score.is_win()));
     assert!(report.lines.len() == 2 && report.lines[0].moves[0] != report.lines[1].moves[0]);

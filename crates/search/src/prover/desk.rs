@@ -130,3 +130,31 @@ impl Case {
 fn moves_before_the_draw(position: &Position) -> u8 {
     (FIFTY_MOVES.saturating_sub(position.halfmove_clock()).div_ceil(2) as u8).min(MAX_MOVES)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first mate that a fresh desk finds in the position of the fool's mate, and its moves.
+    fn first_answer(moves: &str, question: impl Fn(&Position) -> Question) -> Option<(Score, String)> {
+        let mut game = Game::default();
+        moves.split(' ').for_each(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
+        let case = Desk::new(&game, 1 << 16, false).case(question(game.position())).unwrap();
+        let line = case.take_turn(2, 0, &|| true, &|_| true)?;
+        Some((line.score, line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")))
+    }
+
+    #[test]
+    fn a_mate_for_either_side_is_a_line_from_the_root() {
+        let after = |text| move |position: &Position| Question::MateAfter(position.parse_move(text).unwrap());
+        let mated = (-Score::mate_at(Ply(2)), "g2g4 d8h4".to_owned());
+        assert_eq!(first_answer("f2f3 e7e5", after("g2g4")), Some(mated));
+        assert_eq!(first_answer("f2f3 e7e5", after("g2g3")), None);
+
+        let among_all = |position: &Position| Question::MateAmong(position.legal_moves());
+        assert_eq!(
+            first_answer("f2f3 e7e5 g2g4", among_all),
+            Some((Score::mate_at(Ply(1)), "d8h4".to_owned()))
+        );
+    }
+}
