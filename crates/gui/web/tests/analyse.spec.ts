@@ -90,6 +90,9 @@ test('shows a find and a fortress warning', async ({ tab, page }) => {
           lines: [line],
         }),
       );
+      const better = { type: 'find', id, kind: 'better_move', score: { cp: 9 } };
+      socket.send(JSON.stringify({ ...better, uci: ['e2e4'], san: ['e4'] }));
+      socket.send(JSON.stringify({ ...better, uci: ['a2a3'], san: ['a3'] }));
       socket.send(
         JSON.stringify({ type: 'find', id, kind: 'mate_against', score: { mate: -4 }, uci: ['f2f3'], san: ['f3'] }),
       );
@@ -98,6 +101,7 @@ test('shows a find and a fortress warning', async ({ tab, page }) => {
   await tab.open('#/analyse');
   await expect(page.getByText('Possible fortress.')).toBeVisible();
   await expect(page.getByText('f3 gets mated in 4')).toBeVisible();
+  await expect(page.getByText('Found a better move')).toHaveCount(1);
 });
 
 test('walks a proof', async ({ tab, page }) => {

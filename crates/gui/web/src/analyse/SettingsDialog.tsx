@@ -29,8 +29,8 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Elemen
         <NumberField label="Full-depth threads" min={0} max={limits.threads} {...bind('fullDepthThreads')} />
       </div>
       <p class="muted">
-        Full-depth threads are those of the threads that skip no move. They verify the analysis and find hidden mates,
-        while the others search deep.
+        Full-depth threads check what the other threads skip. They verify the analysis, and look for hidden mates and
+        sacrifices.
       </p>
       <div class="fields">
         <NumberField label="Lines" min={1} max={limits.lines} {...bind('lines')} />

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import type { Find, Info } from '../api/messages';
-import { formatScore } from '../chess/score';
 import { MoveLine } from '../moves/MoveLine';
 import { analysisSettings, prefer } from '../store/preferences';
 import { Button } from '../ui/controls';
@@ -13,6 +12,7 @@ const SHOWN_FINDS = 3;
 export function Verification({ node, live: { info, finds, notice, isDone }, onPlay }: LinesProps): JSX.Element {
   const { threads, full_depth_threads: verifiers } = analysisSettings();
   const depth = info?.verified_depth;
+  const standing = finds.filter((find) => stillStands(find, info));
   return (
     <div class="verification">
       <p class="verified" title="Full-depth threads skip no move, so nothing can hide within this many plies.">
@@ -34,7 +34,7 @@ export function Verification({ node, live: { info, finds, notice, isDone }, onPl
         )}
       </p>
       <ul aria-label="Finds of the full-depth threads" aria-live="polite">
-        {finds.slice(0, SHOWN_FINDS).map((find) => (
+        {standing.slice(0, SHOWN_FINDS).map((find) => (
           <li key={find.uci[0]} class="find">
             <Icon name="bolt" />
             <strong>{describe(find)}</strong>
@@ -56,6 +56,11 @@ export function Verification({ node, live: { info, finds, notice, isDone }, onPl
   );
 }
 
+/** A mate is a fact, but a move that only looked better counts while it holds one of the lines. */
+function stillStands({ kind, uci }: Find, info: Info | undefined): boolean {
+  return kind !== 'better_move' || !!info?.lines.some((line) => line.uci[0] === uci[0]);
+}
+
 /** Once a mate lies within the verified plies, each further depth is free and its number means nothing. */
 function extentOf({ verified_depth: depth, lines }: Info): string {
   const score = lines[0]?.score;
@@ -68,5 +73,5 @@ function describe({ kind, score, san }: Find): string {
   const length = 'mate' in score ? ` in ${Math.abs(score.mate)}` : '';
   if (kind === 'mate') return `Found mate${length}`;
   if (kind === 'mate_against') return `${san[0]} gets mated${length}`;
-  return `Found better, ${formatScore(score)}`;
+  return 'Found a better move';
 }
