@@ -1,19 +1,19 @@
 //! Correction history: where searches keep disagreeing with the evaluation, shift the evaluation.
 
-use plumb_board::{Color, Position};
+use plumb_board::{Color, Position, Role};
 
 use crate::{
-    history::{Counter, table},
+    history::{Counter, Gesture, table},
     params::*,
     units::Depth,
 };
 
-const SLOTS: usize = 16_384;
+const SLOT_BITS: u32 = 14;
 const LIMIT: i32 = 1024;
+const LIKENESSES: usize = 5;
 
-/// The evaluation's recent error in positions with the same pawns, the same white pieces or the same
-/// black pieces, for each side to move.
-pub struct Corrections([Box<[[Counter<LIMIT>; 2]; SLOTS]>; 3]);
+/// The evaluation's recent error in like positions, for each side to move.
+pub struct Corrections([Box<[[Counter<LIMIT>; 2]; 1 << SLOT_BITS]>; LIKENESSES]);
 
 impl Corrections {
     pub fn new() -> Self {
@@ -21,24 +21,40 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub fn of(&self, position: &Position) -> i32 {
-        let (slots, us) = (slots(position), position.turn());
-        let [pawns, white, black] = [0, 1, 2].map(|kind| self.0[kind][slots[kind]][us].get());
-        (pawns * pawn_correction_weight() + (white + black) * piece_correction_weight()) / LIMIT
+    pub fn of(&self, position: &Position, last_moves: [Gesture; 2]) -> i32 {
+        let (slots, us) = (slots(position, last_moves), position.turn());
+        let error = |likeness: usize| self.0[likeness][slots[likeness]][us].get();
+        let weighted = error(0) * pawn_correction_weight()
+            + (error(1) + error(2)) * piece_correction_weight()
+            + error(3) * minor_correction_weight()
+            + error(4) * move_correction_weight();
+        weighted / LIMIT
     }
 
     /// Deeper searches are believed more.
     #[inline(always)]
-    pub fn learn(&mut self, position: &Position, error: i32, depth: Depth) {
+    pub fn learn(&mut self, position: &Position, last_moves: [Gesture; 2], error: i32, depth: Depth) {
         let lesson = (error * depth * correction_rate_percent() / 100).clamp(-LIMIT / 4, LIMIT / 4);
-        for (errors, slot) in self.0.iter_mut().zip(slots(position)) {
+        for (errors, slot) in self.0.iter_mut().zip(slots(position, last_moves)) {
             errors[slot][position.turn()].learn(lesson);
         }
     }
 }
 
+/// Positions are alike if they share their pawns, White's pieces, Black's pieces, their minor pieces and
+/// kings, or the two moves that led to them.
 #[inline(always)]
-fn slots(position: &Position) -> [usize; 3] {
-    [position.pawn_key(), position.non_pawn_key(Color::White), position.non_pawn_key(Color::Black)]
-        .map(|key| key as usize % SLOTS)
+fn slots(position: &Position, [last, before]: [Gesture; 2]) -> [usize; LIKENESSES] {
+    let slot = |key: u64| (key >> (u64::BITS - SLOT_BITS)) as usize;
+    let mix = |hash: u64, word: u64| (hash.rotate_left(32) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let minors =
+        position.by_role(Role::Knight) | position.by_role(Role::Bishop) | position.by_role(Role::King);
+    let white_minors = minors & position.by_color(Color::White);
+    [
+        slot(position.pawn_key()),
+        slot(position.non_pawn_key(Color::White)),
+        slot(position.non_pawn_key(Color::Black)),
+        slot(mix(mix(mix(0, minors.0), white_minors.0), position.by_role(Role::Knight).0)),
+        slot(mix(0, (last.index() << 16 | before.index()) as u64)),
+    ]
 }

@@ -1,6 +1,6 @@
 //! History: how often each move has refuted something lately, as a guess at whether it will again.
 
-use plumb_board::{Move, Piece, Position, Role};
+use plumb_board::{Bitboard, Color, Move, Piece, Position, Role};
 
 use crate::{params::*, threats::Threats, units::Depth};
 
@@ -18,7 +18,7 @@ impl Gesture {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0.into()
     }
 }
@@ -27,8 +27,8 @@ impl Gesture {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context {
     pub threats: Threats,
-    /// The opponent's last move, and our move before it.
-    pub earlier: [Gesture; 2],
+    /// The opponent's last move, and our last two.
+    pub earlier: [Gesture; 3],
 }
 
 /// A running average that stays within `±LIMIT`.
@@ -88,9 +88,11 @@ impl History {
     #[inline(always)]
     pub fn of_quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let gesture = Gesture::of(position, mv).index();
-        let [reply, follow_up] =
-            context.earlier.map(|earlier| self.continuation[earlier.index()][gesture].get());
-        self.quiet[quiet_index(position, context, mv)].get() + reply + follow_up
+        let after = |turn: usize| self.continuation[context.earlier[turn].index()][gesture].get();
+        self.quiet[quiet_index(position.turn(), context.threats.all, mv)].get()
+            + after(0)
+            + after(1)
+            + ((after(2) * (distant_history_percent() * 128 / 100)) >> 7)
     }
 
     #[inline(always)]
@@ -100,21 +102,34 @@ impl History {
 
     #[inline(always)]
     pub fn learn(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
-        let gesture = Gesture::of(position, mv).index();
-        if !mv.is_quiet() {
-            return self.noisy[gesture][victim(position, mv)].learn(bonus);
+        let gesture = Gesture::of(position, mv);
+        if mv.is_quiet() {
+            self.learn_quiet(position.turn(), context.threats.all, mv, bonus);
+            self.learn_continuation(context.earlier, gesture, bonus);
+        } else {
+            self.noisy[gesture.index()][victim(position, mv)].learn(bonus);
         }
-        self.quiet[quiet_index(position, context, mv)].learn(bonus);
-        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != Gesture::default()) {
-            self.continuation[earlier.index()][gesture].learn(bonus);
+    }
+
+    #[inline(always)]
+    pub fn learn_quiet(&mut self, mover: Color, attacked: Bitboard, mv: Move, bonus: i32) {
+        self.quiet[quiet_index(mover, attacked, mv)].learn(bonus);
+    }
+
+    #[inline(always)]
+    pub fn learn_continuation(&mut self, earlier: [Gesture; 3], gesture: Gesture, bonus: i32) {
+        for earlier in earlier {
+            let bonus = when(earlier != Gesture::default(), bonus);
+            self.continuation[earlier.index()][gesture.index()].learn(bonus);
         }
     }
 }
 
 #[inline(always)]
-fn quiet_index(position: &Position, context: &Context, mv: Move) -> usize {
-    let [from, to] = [mv.from(), mv.to()].map(|square| usize::from(context.threats.all.contains(square)));
-    (((position.turn().index() * 2 + from) * 2 + to) * 64 + mv.from().index()) * 64 + mv.to().index()
+fn quiet_index(mover: Color, attacked: Bitboard, mv: Move) -> usize {
+    let is_attacked = |square| usize::from(attacked.contains(square));
+    let situation = (mover.index() * 2 + is_attacked(mv.from())) * 2 + is_attacked(mv.to());
+    (situation * 64 + mv.from().index()) * 64 + mv.to().index()
 }
 
 /// No king is ever taken, so its slot serves promotions that capture nothing.

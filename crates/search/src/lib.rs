@@ -20,6 +20,7 @@ mod report;
 mod request;
 mod score;
 mod searcher;
+mod shortlist;
 mod sight;
 mod table;
 mod threats;

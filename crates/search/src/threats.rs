@@ -1,31 +1,66 @@
 //! The squares that the opponent attacks, which tell good quiet moves from bad ones.
 
-use plumb_board::{Bitboard, Position, Role, attacks};
+use plumb_board::{Bitboard, Color, Move, Piece, Position, Role, attacks};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Threats {
     pub all: Bitboard,
-    pub by_pawns: Bitboard,
-    /// The side to move's pieces that something cheaper attacks.
-    pub endangered: Bitboard,
+    /// For each role, the squares that something cheaper attacks.
+    pub by_cheaper: [Bitboard; 6],
 }
 
 impl Threats {
     #[inline(always)]
     pub fn against_the_mover(position: &Position) -> Self {
         let (us, occupied) = (position.turn(), position.occupied());
-        let theirs = |role: Role| position.pieces(!us, role).into_iter();
-        let ours = |role: Role| position.pieces(us, role);
+        let theirs = |role: Role| position.pieces(!us, role);
 
-        let by_pawns = attacks::pawns(!us, position.pieces(!us, Role::Pawn));
-        let by_knights = theirs(Role::Knight).fold(by_pawns, |set, from| set | attacks::knight(from));
-        let by_minors =
-            theirs(Role::Bishop).fold(by_knights, |set, from| set | attacks::bishop(from, occupied));
-        let by_rooks = theirs(Role::Rook).fold(by_minors, |set, from| set | attacks::rook(from, occupied));
-        let by_queens = theirs(Role::Queen).fold(by_rooks, |set, from| set | attacks::queen(from, occupied));
-        let endangered = ((ours(Role::Knight) | ours(Role::Bishop)) & by_pawns)
-            | (ours(Role::Rook) & by_minors)
-            | (ours(Role::Queen) & by_rooks);
-        Self { all: by_queens | attacks::king(position.king(!us)), by_pawns, endangered }
+        let by_pawns = attacks::pawns(!us, theirs(Role::Pawn));
+        let by_knights = add_reach(by_pawns, theirs(Role::Knight), Role::Knight, occupied);
+        let by_minors = add_reach(by_knights, theirs(Role::Bishop), Role::Bishop, occupied);
+        let by_rooks = add_reach(by_minors, theirs(Role::Rook), Role::Rook, occupied);
+        let by_queens = add_reach(by_rooks, theirs(Role::Queen), Role::Queen, occupied);
+        Self {
+            all: by_queens | attacks::king(position.king(!us)),
+            by_cheaper: [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY],
+        }
     }
+
+    /// Whether something cheaper attacks any of the mover's pieces.
+    #[inline(always)]
+    pub fn endanger_a_piece(&self, position: &Position) -> bool {
+        let endangered = |set: Bitboard, role: Role| set | position.by_role(role) & self.by_cheaper[role];
+        (Role::ALL.into_iter().fold(Bitboard::EMPTY, endangered) & position.by_color(position.turn())).any()
+    }
+
+    /// Whether the piece cannot be taken where it lands, not even through the square that it leaves.
+    #[inline(always)]
+    pub fn spare(&self, mv: Move) -> bool {
+        (self.all & (Bitboard::square(mv.from()) | mv.to())).is_empty()
+    }
+
+    /// For each role, the unattacked squares from which it would give check.
+    #[inline(always)]
+    pub fn safe_checks(&self, position: &Position) -> [Bitboard; 6] {
+        let (them, occupied) = (!position.turn(), position.occupied());
+        let king = position.king(them);
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        [
+            attacks::pawn(them, king),
+            attacks::knight(king),
+            diagonal,
+            straight,
+            diagonal | straight,
+            Bitboard::EMPTY,
+        ]
+        .map(|squares| squares & !self.all)
+    }
+}
+
+#[inline(always)]
+fn add_reach(mut reach: Bitboard, pieces: Bitboard, role: Role, occupied: Bitboard) -> Bitboard {
+    for from in pieces {
+        reach |= attacks::of(Piece::new(Color::White, role), from, occupied);
+    }
+    reach
 }

@@ -94,7 +94,15 @@ impl InstructionSet {
 
     pub fn best_without(is_disabled: impl Fn(&str) -> bool) -> Self {
         let is_allowed = |name| !(is_disabled(name) || name == "avx512" && is_disabled("avx2"));
-        Self::available().find(|set| is_allowed(set.name())).unwrap_or(Self::Plain)
+        Self::available().find(|set| is_allowed(set.name()) && !set.slows_the_cpu()).unwrap_or(Self::Plain)
+    }
+
+    /// Intel's first cores with AVX-512, known by their lack of VBMI2, lower their clock to run it.
+    fn slows_the_cpu(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return matches!(self, Self::Avx512(_)) && !std::arch::is_x86_feature_detected!("avx512vbmi2");
+        #[cfg(not(target_arch = "x86_64"))]
+        false
     }
 
     pub fn name(self) -> &'static str {

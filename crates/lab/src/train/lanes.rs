@@ -80,13 +80,23 @@ impl Mul<f32> for Lanes {
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if plumb_eval::network::kernel_name() == "avx512" {
+    if has_avx512() {
         #[target_feature(enable = "avx512f,popcnt,bmi1")]
         fn run<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the network picks that kernel only when the CPU reports each of these features.
+        // SAFETY: the CPU reports each of these features.
         return unsafe { run(work) };
     }
     plumb_board::cpu::accelerated(work)
+}
+
+#[cfg(target_arch = "x86_64")]
+fn has_avx512() -> bool {
+    use std::{arch::is_x86_feature_detected as has, sync::LazyLock};
+
+    use plumb_board::cpu::is_disabled;
+
+    static IS_ALLOWED: LazyLock<bool> = LazyLock::new(|| !is_disabled("avx512") && !is_disabled("avx2"));
+    *IS_ALLOWED && has!("avx512f") && has!("popcnt") && has!("bmi1")
 }

@@ -35,6 +35,16 @@ pub enum Singularity {
 }
 
 impl Worker<'_> {
+    /// Hindsight: a move was reduced before its position was evaluated. If it turns out to have gained,
+    /// give a ply back, and if it has lost much, take another. Misses what the evaluation misses.
+    #[inline(always)]
+    pub(super) fn reconsider_reduction(&self, node: &mut Node) {
+        let reduction = self.frame_before(1).reduction;
+        let Some(gain) = self.gain_of_the_last_move().filter(|_| reduction > 0) else { return };
+        node.depth = node.depth + i32::from(reduction >= hindsight_extension_plies() && gain > 0)
+            - i32::from(node.depth > Depth::ONE && !node.was_pv && gain < -hindsight_reduction_margin());
+    }
+
     /// Internal iterative reduction: with no hash move the ordering is poor, so search shallower now and
     /// leave a move for the next visit.
     #[inline(always)]
@@ -50,8 +60,7 @@ impl Worker<'_> {
     /// more depth. If instead the others also reach beta in a shallow search, bet that one really does.
     #[inline(always)]
     pub(super) fn test_singularity<N: NodeKind>(&mut self, node: &Node, mv: Move) -> Searched<Singularity> {
-        let is_candidate =
-            Some(mv) == node.hash_move && node.depth >= singular_depth() && node.excluded.is_none();
+        let is_candidate = Some(mv) == node.hash_move && node.excluded.is_none();
         let Some(entry) = node.entry.filter(|entry| {
             is_candidate
                 && self.policy.may_skip()
@@ -62,16 +71,21 @@ impl Worker<'_> {
         }) else {
             return Ok(Singularity::Extension(0));
         };
+        if node.depth < singular_depth() {
+            return Ok(Singularity::Extension(looks_singular(node, entry.bound).into()));
+        }
         let bar = entry.score - singular_margin_sixteenths() * node.depth / 16;
         let (window, depth) = (Window::reaching(bar), Depth((node.depth.0 - 1) / 2));
         let others = self.search_moves::<Scout>(&Node { window, depth, excluded: Some(mv), ..*node })?;
+        let trails_by = |margin: i32| !N::IS_PV && others < bar - margin;
         Ok(match others {
-            _ if !N::IS_PV && others < bar - double_extension_margin() => Singularity::Extension(2),
+            _ if mv.is_quiet() && trails_by(triple_extension_margin()) => Singularity::Extension(3),
+            _ if trails_by(double_extension_margin()) => Singularity::Extension(2),
             _ if others < bar => Singularity::Extension(1),
             _ if !N::IS_PV && others >= node.window.beta && !others.is_decided() => {
                 Singularity::MultiCut(others)
             }
-            _ if entry.score >= node.window.beta || node.expects_cutoff => Singularity::Extension(-1),
+            _ if entry.score >= node.window.beta || node.expects_cutoff => Singularity::Extension(-2),
             _ => Singularity::Extension(0),
         })
     }
@@ -79,7 +93,10 @@ impl Worker<'_> {
     /// Check extension: a check forces the reply, so it costs no depth unless it gives material away.
     #[inline(always)]
     pub(super) fn extends_check(&self, node: &Node, mv: Move, next: &Position) -> bool {
-        next.in_check() && self.may_extend() && node.position.exchange_wins(mv, 0)
+        next.in_check()
+            && node.depth > check_extension_depth()
+            && self.may_extend()
+            && node.position.exchange_wins(mv, 0)
     }
 
     /// Endless forcing lines must not keep an iteration from finishing.
@@ -108,17 +125,32 @@ impl Worker<'_> {
         {
             return 0;
         }
-        let when = |reason: bool, amount: i32| i32::from(reason) * amount;
         let reduction = candidate.base_reduction - reduction_relief()
             + when(!node.was_pv, reduction_off_pv())
             + when(node.expects_cutoff, reduction_when_cutting())
             + when(!node.outlook.is_improving, reduction_not_improving())
             + when(node.hash_move.is_some_and(|mv| !mv.is_quiet()), reduction_under_noisy_hash_move())
+            + when(self.frame_before(0).cutoffs >= many_cutoffs(), reduction_after_many_cutoffs())
+            - when(
+                node.entry.is_some_and(|entry| entry.depth >= node.depth),
+                reduction_relief_for_deep_entries(),
+            )
+            - node.outlook.doubt * reduction_relief_per_doubt()
             - when(next.in_check(), reduction_relief_for_checks())
             - when(candidate.is_killer, reduction_relief_for_killers())
             - candidate.history * WHOLE_PLY / history_per_ply_of_reduction();
         (reduction / WHOLE_PLY).max(0)
     }
+}
+
+/// Too near the horizon for a test, a move passes for singular if it has reached beta from a position
+/// that looks worse than alpha.
+#[inline(always)]
+fn looks_singular(node: &Node, bound: Bound) -> bool {
+    node.expects_cutoff
+        && bound == Bound::Lower
+        && !node.position.in_check()
+        && node.outlook.evaluation + shallow_singular_margin() <= node.window.alpha
 }
 
 /// A reduced move that beats the best so far by much is searched again deeper, by little, shallower.

@@ -10,6 +10,7 @@
 //! | `prune` | Giving up a whole node, or one of its moves |
 //! | `moves` | The loop over a node's moves |
 //! | `depths` | Extending and reducing a move |
+//! | `lessons` | What the histories learn from a node |
 //! | `quiescence` | Captures beyond the horizon |
 //! | `path` | Stepping down and up |
 //! | `watch` | Limits |
@@ -20,6 +21,7 @@
 
 mod deepen;
 mod depths;
+mod lessons;
 mod mate_search;
 mod moves;
 mod news;
@@ -46,8 +48,8 @@ use crate::{
     Score, Sight,
     correction::Corrections,
     history::History,
-    picker::MoveStack,
     policy::Policy,
+    shortlist::MoveStack,
     table::Table,
     units::{Depth, Ply},
 };
@@ -78,7 +80,7 @@ impl Memory {
             evaluator: Evaluator::new(evaluation),
             history: History::new(),
             corrections: Corrections::new(),
-            moves: MoveStack::new(),
+            moves: MoveStack::default(),
             variations: crate::history::table(Vec::new()),
             logarithms: depths::Logarithms::new(),
         }
@@ -134,7 +136,7 @@ impl<'a> Worker<'a> {
         let request = shared.request;
         memory.evaluator.reset(request.game.position());
         memory.history.fade();
-        memory.moves.clear();
+        memory.moves.top = 0;
         Self {
             shared,
             table: shared.table,

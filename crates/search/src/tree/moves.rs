@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use plumb_board::{Move, Position};
+use plumb_board::{Move, Position, cpu};
 
 use super::{
     Searched, Worker,
@@ -10,13 +10,7 @@ use super::{
     node::{Node, NodeKind, Pv, Scout},
     prune::Pruning,
 };
-use crate::{
-    Score,
-    history::{Context, History},
-    picker::Picker,
-    score::Window,
-    units::Depth,
-};
+use crate::{Score, history::Context, picker::Picker, score::Window, units::Depth};
 
 /// A move about to be searched, with what speaks for it and what it has to beat.
 pub struct Candidate {
@@ -49,6 +43,11 @@ impl Standings {
         Self { best, best_move: None, alpha, moves_seen: 0, searched: [None; _], searched_count: 0 }
     }
 
+    #[inline(always)]
+    pub fn searched(&self) -> impl Iterator<Item = Move> {
+        self.searched[..self.searched_count].iter().flatten().copied()
+    }
+
     /// Takes in a move's score, and tells whether it has beaten alpha.
     #[inline(always)]
     pub fn record(&mut self, mv: Move, score: Score) -> bool {
@@ -77,18 +76,29 @@ impl Worker<'_> {
     }
 
     /// Searches the moves, and lets the tables learn from the result.
+    #[inline(always)]
     pub(super) fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Searched {
+        cpu::accelerated(
+            #[inline(always)]
+            || self.search_moves_and_learn::<N>(node),
+        )
+    }
+
+    #[inline(always)]
+    fn search_moves_and_learn<N: NodeKind>(&mut self, node: &Node) -> Searched {
         let (context, mut standings) = (self.context(node.position), Standings::new(node));
-        let (outcome, holds_on_any_path) =
-            self.noting_path_dependence(|worker| worker.try_each_move::<N>(node, &context, &mut standings));
+        let (outcome, holds_on_any_path) = self.noting_path_dependence(
+            #[inline(always)]
+            |worker| worker.try_each_move::<N>(node, &context, &mut standings),
+        );
         if let Break(score) = outcome? {
             return Ok(score);
         }
         if standings.moves_seen == 0 {
             return Ok(self.score_without_moves(node));
         }
-        let score = standings.best.clamp(node.possible.alpha, node.possible.beta);
-        self.learn_from_cutoff(node, &context, &standings);
+        let score = self.tempered(standings.best, node).clamp(node.possible.alpha, node.possible.beta);
+        self.learn_from_moves::<N>(node, &context, &standings);
         if node.excluded.is_none() {
             self.correct_evaluation(node, score, standings.best_move);
             self.remember(node, score, standings.best_move, holds_on_any_path);
@@ -113,7 +123,7 @@ impl Worker<'_> {
                 continue;
             }
             let candidate = self.introduce(node, context, mv, standings);
-            match self.prune_move(node, &candidate) {
+            match self.prune_move(node, context, &candidate, picker.is_at_bad_noisy_moves()) {
                 Pruning::Keep => {}
                 Pruning::Skip => continue,
                 Pruning::SkipQuietMoves => {
@@ -198,7 +208,9 @@ impl Worker<'_> {
         let window = -Window::above(candidate.alpha);
         let reduced = (*depth - self.reduction::<N>(node, candidate, next)).max(Depth::ONE);
         if reduced < *depth {
+            self.note_reduction(depth.0 - reduced.0);
             let score = -self.search::<Scout>(next, window, reduced, true)?;
+            self.note_reduction(0);
             if score <= candidate.alpha {
                 return Ok(score);
             }
@@ -210,28 +222,22 @@ impl Worker<'_> {
         Ok(-self.search::<Scout>(next, window, *depth, !node.expects_cutoff)?)
     }
 
+    /// A score far above beta comes from a search that pruned for beta, and so flatters the position.
+    /// The shallower that search, the further the score is drawn back.
+    #[inline(always)]
+    pub(super) fn tempered(&self, score: Score, node: &Node) -> Score {
+        let (beta, weight) = (node.window.beta, node.depth.0.max(1));
+        match self.policy.may_skip() && score > beta && !score.is_decided() && !beta.is_decided() {
+            true => Score((score.0 * weight + beta.0) / (weight + 1)),
+            false => score,
+        }
+    }
+
     fn score_without_moves(&self, node: &Node) -> Score {
         match node.excluded {
             Some(_) => node.window.alpha,
             None if node.position.in_check() => -Score::mate_at(self.ply),
             None => Score::DRAW,
-        }
-    }
-
-    /// Rewards the move that reached beta, and blames those that were tried before it in vain.
-    #[inline(always)]
-    pub(super) fn learn_from_cutoff(&mut self, node: &Node, context: &Context, standings: &Standings) {
-        let Some(winner) = standings.best_move.filter(|_| standings.best >= node.window.beta) else { return };
-        let bonus = History::bonus(node.depth);
-        if winner.is_quiet() {
-            self.frame().killer = Some(winner);
-        }
-        self.memory.history.learn(node.position, context, winner, bonus);
-        for &loser in standings.searched[..standings.searched_count].iter().flatten() {
-            // A quiet move is not to blame for losing to a capture.
-            if loser != winner && (winner.is_quiet() || !loser.is_quiet()) {
-                self.memory.history.learn(node.position, context, loser, -bonus);
-            }
         }
     }
 }

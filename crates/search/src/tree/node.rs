@@ -53,6 +53,8 @@ pub struct Outlook {
     pub evaluation: Score,
     /// The best guess at the true score: the evaluation, or what an earlier search made of it.
     pub estimate: Score,
+    /// How far correction history has moved it, either way: a sign of a position that is hard to judge.
+    pub doubt: i32,
     /// Whether the evaluation is better than at our previous turn.
     pub is_improving: bool,
 }
@@ -77,6 +79,8 @@ impl Worker<'_> {
             return Ok(score);
         }
         self.assess(&mut node);
+        self.learn_from_evaluation(&node);
+        self.reconsider_reduction(&mut node);
         if let Some(score) = self.prune_node::<N>(&node)? {
             return Ok(score);
         }

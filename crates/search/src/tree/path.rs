@@ -1,6 +1,6 @@
 //! The path from the root to the current node: stepping down, stepping up, and what each ply notes.
 
-use plumb_board::{Game, Move, Position};
+use plumb_board::{Bitboard, Game, Move, Position};
 
 use super::{Searched, Worker};
 use crate::{
@@ -14,8 +14,15 @@ use crate::{
 pub struct Frame {
     /// The corrected evaluation; none in check.
     pub evaluation: Option<Score>,
-    /// The move being searched; the default for a null move.
+    /// The move being searched; none for a null move.
+    pub mv: Option<Move>,
     pub gesture: Gesture,
+    /// The squares that the opponent attacks, by which history knows that move.
+    pub attacked: Bitboard,
+    /// By how many plies that move is reduced.
+    pub reduction: i32,
+    /// How many nodes of this ply have reached beta since their grandparent began.
+    pub cutoffs: i32,
     /// A quiet move that refuted a sibling of this node, and so may refute this one.
     pub killer: Option<Move>,
     /// How many of the positions before this one it could repeat.
@@ -43,9 +50,27 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn context(&self, position: &Position) -> Context {
-        let earlier = [self.frame_before(1).gesture, self.frame_before(2).gesture];
-        Context { threats: Threats::against_the_mover(position), earlier }
+    pub(super) fn frame_after(&mut self, plies: u8) -> &mut Frame {
+        &mut self.frames[usize::from(self.ply.0.wrapping_add(plies))]
+    }
+
+    #[inline(always)]
+    pub(super) fn last_moves(&self) -> [Gesture; 2] {
+        [self.frame_before(1).gesture, self.frame_before(2).gesture]
+    }
+
+    /// The moves that continuation history sees behind a move made `plies` ago.
+    #[inline(always)]
+    pub(super) fn moves_before(&self, plies: u8) -> [Gesture; 3] {
+        let gesture = |distance: u8| self.frame_before(plies + distance).gesture;
+        [gesture(1), gesture(2), gesture(4)]
+    }
+
+    #[inline(always)]
+    pub(super) fn context(&mut self, position: &Position) -> Context {
+        let threats = Threats::against_the_mover(position);
+        self.frame().attacked = threats.all;
+        Context { threats, earlier: self.moves_before(0) }
     }
 
     /// Makes a move, runs `search` on the position after it, and comes back.
@@ -62,7 +87,7 @@ impl Worker<'_> {
         let mut next = position.clone();
         next.advance(mv);
         let reversible_plies = next.halfmove_clock().min(self.frame().reversible_plies + 1);
-        self.step_down(position, Gesture::of(position, mv), reversible_plies);
+        self.step_down(position, Some(mv), reversible_plies);
         let score = search(self, &next)?;
         self.step_up();
         self.memory.evaluator.pop();
@@ -70,9 +95,11 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn step_down(&mut self, from: &Position, gesture: Gesture, reversible_plies: u32) {
+    pub(super) fn step_down(&mut self, from: &Position, mv: Option<Move>, reversible_plies: u32) {
         self.keys.push(from.key());
-        self.frame().gesture = gesture;
+        let frame = self.frame();
+        (frame.mv, frame.reduction) = (mv, 0);
+        frame.gesture = mv.map_or(Gesture::default(), |mv| Gesture::of(from, mv));
         self.ply = self.ply.next();
         self.frame().reversible_plies = reversible_plies;
     }
@@ -83,12 +110,18 @@ impl Worker<'_> {
         self.keys.pop();
     }
 
+    /// Tells the current node by how much the move to it is reduced.
+    #[inline(always)]
+    pub(super) fn note_reduction(&mut self, plies: i32) {
+        self.frames[self.ply.back(1).index()].reduction = plies;
+    }
+
     /// Returns to the root from wherever a search was broken off.
     pub(super) fn rewind(&mut self) {
         let game = self.shared.request.game;
         self.keys.truncate(game.repeatable_keys().len());
         self.memory.evaluator.reset(game.position());
-        self.memory.moves.clear();
+        self.memory.moves.top = 0;
         (self.ply, self.first_ply_for_null_moves, self.earliest_draw_cause) =
             (Ply::ROOT, Ply::ROOT, i32::MAX);
     }

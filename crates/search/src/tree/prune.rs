@@ -12,10 +12,11 @@ use super::{
 };
 use crate::{
     Score,
-    history::{Context, Gesture},
+    history::Context,
     params::*,
     picker::Picker,
     score::Window,
+    threats::Threats,
     units::{Depth, Ply},
 };
 
@@ -65,9 +66,11 @@ impl Worker<'_> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Searched<Option<Score>> {
         let (position, beta) = (node.position, node.window.beta);
-        let is_promising = node.depth >= null_move_depth() && node.outlook.estimate >= beta;
-        let is_allowed =
-            self.frame_before(1).gesture != Gesture::default() && self.ply >= self.first_ply_for_null_moves;
+        let margin = null_move_margin() - null_move_margin_per_ply() * node.depth;
+        let is_promising = node.depth >= null_move_depth()
+            && node.outlook.estimate >= beta
+            && node.outlook.evaluation >= beta + margin;
+        let is_allowed = self.frame_before(1).mv.is_some() && self.ply >= self.first_ply_for_null_moves;
         if !is_promising || !is_allowed || pieces(position).is_empty() {
             return Ok(None);
         }
@@ -79,7 +82,7 @@ impl Worker<'_> {
             - (null_move_reduction() + null_move_reduction_per_ply() * node.depth) / WHOLE_PLY
             - surplus;
 
-        self.step_down(position, Gesture::default(), 0);
+        self.step_down(position, None, 0);
         let score = -self.search::<Scout>(&passed, -node.window, depth, !node.expects_cutoff)?;
         self.step_up();
 
@@ -105,7 +108,8 @@ impl Worker<'_> {
     /// one. Misses a slow refutation of the capture.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Searched<Option<Score>> {
-        let (position, target) = (node.position, node.window.beta + probcut_margin());
+        let margin = probcut_margin() - when(node.outlook.is_improving, probcut_when_improving());
+        let (position, target) = (node.position, node.window.beta + margin);
         if node.depth < probcut_depth() || node.entry.is_some_and(|entry| entry.score < target) {
             return Ok(None);
         }
@@ -123,7 +127,7 @@ impl Worker<'_> {
             })?;
             if score >= target {
                 self.remember(&Node { window, depth: depth + 1, ..*node }, score, Some(mv), false);
-                return Ok(Some(score));
+                return Ok(Some(if score.is_decided() { score } else { score - margin }));
             }
         }
         Ok(None)
@@ -131,23 +135,45 @@ impl Worker<'_> {
 
     /// Judges a move. Until some move avoids a loss, any other might be the only defence.
     #[inline(always)]
-    pub(super) fn prune_move(&self, node: &Node, candidate: &Candidate) -> Pruning {
+    pub(super) fn prune_move(
+        &self,
+        node: &Node,
+        context: &Context,
+        candidate: &Candidate,
+        is_bad_noisy: bool,
+    ) -> Pruning {
         if !self.policy.may_skip() || candidate.best.is_loss() {
             return Pruning::Keep;
         }
-        let depth = (node.depth - candidate.base_reduction / WHOLE_PLY).max(Depth::HORIZON);
-        let is_quiet = candidate.mv.is_quiet();
         if self.sight.overlooks(node.position, candidate.mv) {
             Pruning::Skip
         } else if pieces(node.position).is_empty() {
             Pruning::Keep
-        } else if is_quiet && (comes_too_late(node, candidate) || is_futile(node, candidate, depth)) {
-            Pruning::SkipQuietMoves
-        } else if is_quiet && has_bad_history(node, candidate) || loses_too_much(node, candidate, depth) {
+        } else if candidate.mv.is_quiet() {
+            prune_quiet_move(node, context, candidate)
+        } else if is_bad_noisy && is_futile_sacrifice(node, candidate)
+            || loses_more_than(noisy_exchange_margin() * node.depth, node, context, candidate)
+        {
             Pruning::Skip
         } else {
             Pruning::Keep
         }
+    }
+}
+
+/// A quiet move is judged by the depth that it would get, which a good history raises.
+#[inline(always)]
+fn prune_quiet_move(node: &Node, context: &Context, candidate: &Candidate) -> Pruning {
+    let reduction = candidate.base_reduction - candidate.history * WHOLE_PLY / history_per_ply_of_pruning();
+    let depth = (node.depth - reduction.div_euclid(WHOLE_PLY)).max(Depth::HORIZON);
+    if comes_too_late(node, candidate) || is_futile(node, candidate, depth) {
+        Pruning::SkipQuietMoves
+    } else if has_bad_history(node, candidate)
+        || loses_more_than(quiet_exchange_margin() * depth * depth, node, context, candidate)
+    {
+        Pruning::Skip
+    } else {
+        Pruning::Keep
     }
 }
 
@@ -161,15 +187,20 @@ fn pieces(position: &Position) -> Bitboard {
 /// threats that the evaluation cannot see.
 #[inline(always)]
 fn reverse_futility(node: &Node) -> Option<Score> {
-    let (estimate, beta) = (node.outlook.estimate, node.window.beta);
-    let margin = reverse_futility_margin() * (node.depth - node.outlook.is_improving.into());
-    (node.depth <= reverse_futility_depth() && estimate - margin >= beta).then(|| estimate.midway_to(beta))
+    let (outlook, beta) = (node.outlook, node.window.beta);
+    let margin = reverse_futility_base() + reverse_futility_margin() * node.depth
+        - when(outlook.is_improving, reverse_futility_when_improving())
+        + outlook.doubt * reverse_futility_doubt_percent() / 100;
+    let clears = |margin: i32| outlook.estimate - margin.max(0) >= beta;
+    let is_safe = || !Threats::against_the_mover(node.position).endanger_a_piece(node.position);
+    let is_out_of_reach = clears(margin) || clears(margin - reverse_futility_when_safe()) && is_safe();
+    (node.depth <= reverse_futility_depth() && is_out_of_reach).then(|| outlook.estimate.midway_to(beta))
 }
 
 /// Late move pruning: near the horizon, a quiet move this far down the order is hardly ever best.
 #[inline(always)]
 fn comes_too_late(node: &Node, candidate: &Candidate) -> bool {
-    let allowed = late_move_base() + node.depth.0 * node.depth;
+    let allowed = late_move_base() + late_move_sixteenths() * node.depth * node.depth / 16;
     candidate.number > if node.outlook.is_improving { allowed } else { allowed / 2 }
 }
 
@@ -187,12 +218,15 @@ fn has_bad_history(node: &Node, candidate: &Candidate) -> bool {
     node.depth <= history_pruning_depth() && candidate.history < -history_pruning_margin() * node.depth
 }
 
+/// A capture that loses its exchange will not close such a gap either. Misses sacrifices.
+#[inline(always)]
+fn is_futile_sacrifice(node: &Node, candidate: &Candidate) -> bool {
+    let hope = node.outlook.evaluation + bad_noisy_futility_margin() * node.depth;
+    node.depth <= bad_noisy_futility_depth() && !node.position.in_check() && hope <= candidate.alpha
+}
+
 /// Exchange pruning: the less depth is left, the less material a move may give away. Misses sacrifices.
 #[inline(always)]
-fn loses_too_much(node: &Node, candidate: &Candidate, depth: Depth) -> bool {
-    let affordable = match candidate.mv.is_quiet() {
-        true => quiet_exchange_margin() * depth * depth,
-        false => noisy_exchange_margin() * node.depth,
-    };
-    !node.position.exchange_wins(candidate.mv, -affordable)
+fn loses_more_than(affordable: i32, node: &Node, context: &Context, candidate: &Candidate) -> bool {
+    !context.threats.spare(candidate.mv) && !node.position.exchange_wins(candidate.mv, -affordable)
 }

@@ -1,7 +1,7 @@
 //! Quiescence: beyond the horizon, play out captures and promotions, so that no position is evaluated
 //! in the middle of an exchange.
 
-use plumb_board::{Move, Position, Role};
+use plumb_board::{Move, Position, Role, cpu};
 
 use super::{
     Searched, Worker,
@@ -23,14 +23,20 @@ impl Worker<'_> {
             self.look_at(&mut node);
         }
         if node.outlook.estimate >= window.beta {
+            let score = self.tempered(node.outlook.estimate, &node);
             if node.entry.is_none() {
-                self.remember(&node, node.outlook.estimate, None, false);
+                self.remember(&node, score, None, false);
             }
-            return Ok(node.outlook.estimate);
+            return Ok(score);
         }
-        let (outcome, holds_on_any_path) =
-            self.noting_path_dependence(|worker| worker.try_captures::<N>(&node));
+        let (outcome, holds_on_any_path) = self.noting_path_dependence(|worker| {
+            cpu::accelerated(
+                #[inline(always)]
+                || worker.try_captures::<N>(&node),
+            )
+        });
         let (score, best_move) = outcome?;
+        let score = self.tempered(score, &node);
         self.remember(&node, score, best_move, holds_on_any_path);
         Ok(score)
     }
@@ -44,17 +50,23 @@ impl Worker<'_> {
             true => (Picker::new(&self.memory.moves, node.hash_move, None), self.context(position)),
             false => (Picker::noisy(&self.memory.moves, node.hash_move), Context::default()),
         };
+        let mut tried = 0;
         while best < window.beta
             && let Some(mv) = self.next_move(&mut picker, position, &context)
         {
             window.alpha = window.alpha.max(best);
             if self.policy.may_skip() && !best.is_loss() {
+                // Captures come best first, so the later ones seldom matter.
+                if tried >= quiescence_moves() {
+                    break;
+                }
                 picker.skip_quiet_moves();
                 if mv.is_quiet() || is_hopeless(node, mv, window.alpha) || self.sight.overlooks(position, mv)
                 {
                     continue;
                 }
             }
+            tried += 1;
             let score = -self.after_move(position, mv, |worker, next| worker.quiesce::<N>(next, -window))?;
             best = best.max(score);
             if score > window.alpha {

@@ -15,7 +15,7 @@ const LAST_TRUSTED_CLOCK: u32 = 90;
 impl Outlook {
     const IN_CHECK: Self = {
         let lowest = Window::FULL.alpha;
-        Self { raw: lowest, evaluation: lowest, estimate: lowest, is_improving: false }
+        Self { raw: lowest, evaluation: lowest, estimate: lowest, doubt: 0, is_improving: false }
     };
 }
 
@@ -81,7 +81,8 @@ impl Worker<'_> {
     /// Gives the node its outlook, and notes it for the nodes below.
     #[inline(always)]
     pub(super) fn assess(&mut self, node: &mut Node) {
-        self.frames[self.ply.next().index()].killer = None;
+        self.frame_after(1).killer = None;
+        self.frame_after(2).cutoffs = 0;
         if node.position.in_check() {
             self.frame().evaluation = None;
             return;
@@ -102,7 +103,8 @@ impl Worker<'_> {
         };
         // An advantage that is not being turned into anything fades as the fifty-move draw nears.
         let plies_to_fade = fifty_move_fade_plies() - position.halfmove_clock().min(FIFTY_MOVES) as i32;
-        let correction = if self.policy.may_skip() { self.memory.corrections.of(position) } else { 0 };
+        let correction =
+            when(self.policy.may_skip(), self.memory.corrections.of(position, self.last_moves()));
         let evaluation = Score::evaluation(raw.0 * plies_to_fade / fifty_move_fade_plies() + correction);
         let knows_better = |entry: &Entry| {
             self.policy.may_skip()
@@ -110,7 +112,7 @@ impl Worker<'_> {
                 && entry.bound.settles(entry.score, evaluation)
         };
         let estimate = node.entry.filter(knows_better).map_or(evaluation, |entry| entry.score);
-        node.outlook = Outlook { raw, evaluation, estimate, is_improving: false };
+        node.outlook = Outlook { raw, evaluation, estimate, doubt: correction.abs(), is_improving: false };
     }
 
     #[inline(always)]
@@ -131,18 +133,5 @@ impl Worker<'_> {
             is_full_depth: holds_on_any_path && !self.policy.may_skip(),
         };
         self.table.store(self.policy.filing_key(node.position.key()), entry);
-    }
-
-    /// Teaches correction history how far the search ended from the evaluation. A capture's gain is
-    /// no error of the evaluation, and a bound says nothing when the evaluation is within it.
-    #[inline(always)]
-    pub(super) fn correct_evaluation(&mut self, node: &Node, score: Score, best_move: Option<Move>) {
-        let (evaluation, bound) = (node.outlook.evaluation, node.window.bound_on(score));
-        if !node.position.in_check()
-            && best_move.is_none_or(Move::is_quiet)
-            && bound.settles(score, evaluation)
-        {
-            self.memory.corrections.learn(node.position, score.0 - evaluation.0, node.depth);
-        }
     }
 }

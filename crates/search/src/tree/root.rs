@@ -79,7 +79,7 @@ impl Worker<'_> {
         self.assess(&mut node);
 
         let (context, mut standings) = (self.context(position), Standings::new(&node));
-        self.memory.moves.clear();
+        self.memory.moves.top = 0;
         let mut picker = Picker::new(&self.memory.moves, node.hash_move, None);
         let tip = self.tipped_move(&contenders, favourite);
         let mut untried_tip = tip;
@@ -98,7 +98,7 @@ impl Worker<'_> {
                 self.take_the_lead(mv, score, window);
             }
         }
-        self.learn_from_cutoff(&node, &context, &standings);
+        self.learn_from_moves::<Pv>(&node, &context, &standings);
         // The best of only some moves is not the position's score.
         if contenders.len() == position.legal_move_count() {
             self.remember(&node, standings.best, standings.best_move, false);
