@@ -37,6 +37,9 @@ pub struct Args {
     /// Pairs of games to play; each is one step
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     iterations: u32,
+    /// Multiply the declared nudges and rates by this; a short run needs 3 or 4 to get anywhere
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=10))]
+    boldness: u8,
     /// Save the run here after each pair, and resume it if the file exists
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
@@ -94,6 +97,10 @@ fn chosen_tunables(player: &mut Player, args: &Args) -> Result<Vec<Tunable>> {
     }
     tunables.retain(|tunable| args.only.is_empty() || args.only.iter().any(|name| is(tunable, name)));
     ensure!(!tunables.is_empty(), "the engine's spec fixes every tunable");
+    for tunable in &mut tunables {
+        tunable.c_end *= f64::from(args.boldness);
+        tunable.r_end *= f64::from(args.boldness);
+    }
     Ok(tunables)
 }
 
