@@ -2,8 +2,8 @@
 
 use std::{env, fs, path::PathBuf};
 
-/// The magic and the version that `network/file.rs` reads.
-const HEADER: &[u8] = b"PLUMBNET\x01\0\0\0";
+/// The magic and each version that `network/file.rs` reads.
+const HEADERS: [&[u8]; 2] = [b"PLUMBNET\x01\0\0\0", b"PLUMBNET\x02\0\0\0"];
 
 fn main() -> Result<(), String> {
     let chosen = env::var_os("EVALFILE").filter(|path| !path.is_empty());
@@ -15,7 +15,7 @@ fn main() -> Result<(), String> {
         fs::read(&path).map_err(|cause| format!("cannot read the net {}: {cause}", path.display()))?;
     let is_whole =
         bytes.split_last_chunk().is_some_and(|(body, &sum)| crc32fast::hash(body) == u32::from_le_bytes(sum));
-    if !bytes.starts_with(HEADER) || !is_whole {
+    if !HEADERS.iter().any(|header| bytes.starts_with(header)) || !is_whole {
         return Err(format!("{} is not a whole net of a version that this Plumb reads", path.display()));
     }
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);

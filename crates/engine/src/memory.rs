@@ -11,7 +11,7 @@ pub fn has_room_for(megabytes: u32) -> bool {
 }
 
 /// The megabytes that this process could still fill, if the system says.
-pub fn available_megabytes() -> Option<u64> {
+fn available_megabytes() -> Option<u64> {
     let read = |path: &str| fs::read_to_string(path).ok();
     let free = read("/proc/meminfo").and_then(|text| Some(field(&text, "MemAvailable:")? >> 10));
     let container_limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];

@@ -61,10 +61,9 @@ impl Evaluator {
     /// Follows a move from `position`. A passed turn changes no piece and needs no call.
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move) {
-        let changes = position.changes(mv);
         match self {
-            Self::Classical(path) => path.push(path[path.len() - 1].after(changes)),
-            Self::Network(accumulators) => accumulators.push(changes),
+            Self::Classical(path) => path.push(path[path.len() - 1].after(position.changes(mv))),
+            Self::Network(accumulators) => accumulators.push(),
         }
     }
 

@@ -12,7 +12,8 @@ use crate::Line;
 const WINNING_CENTIPAWNS: i32 = 100;
 /// Many plain wins stand still at lesser depths.
 const LEAST_DEPTH: usize = 22;
-/// Over this many depths, the score must not have climbed by more than the noise.
+/// Over this many depths, the score must not have climbed by more than the noise. Correction history
+/// makes it wobble, so the climb counts from the peak of as many depths before them.
 const STAGNANT_DEPTHS: usize = 8;
 const NOISE_CENTIPAWNS: i32 = 5;
 /// The best line must do nothing that cannot be undone for this many plies.
@@ -28,8 +29,10 @@ pub fn is_suspected(root: &Position, best: &Line, trend: &[i32]) -> bool {
 
 fn is_stagnant_win(trend: &[i32]) -> bool {
     let recent = &trend[trend.len() - 1 - STAGNANT_DEPTHS..];
-    let (first, last, side) = (recent[0], recent[STAGNANT_DEPTHS], recent[0].signum());
-    recent.iter().all(|score| side * score >= WINNING_CENTIPAWNS) && side * (last - first) <= NOISE_CENTIPAWNS
+    let (last, side) = (recent[STAGNANT_DEPTHS], recent[0].signum());
+    let earlier = trend.iter().rev().skip(STAGNANT_DEPTHS).take(STAGNANT_DEPTHS);
+    let peak = earlier.map(|score| side * score).max().unwrap_or(0);
+    recent.iter().all(|score| side * score >= WINNING_CENTIPAWNS) && side * last - peak <= NOISE_CENTIPAWNS
 }
 
 /// A lone king has nothing to build with when there are no pawns, however long the mate takes, except

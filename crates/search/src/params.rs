@@ -1,10 +1,14 @@
 //! Every number that steers the search, with the range in which a tuner may look.
 //!
 //! Each is a constant, unless the `tune` feature makes it a variable that UCI can set. Margins are in
-//! evaluation units, depths in plies, and reductions in 1024ths of a ply.
+//! evaluation units, depths in plies, and reductions in 1024ths of a ply. An `off` value switches the
+//! technique off, to measure what it is worth.
 
 #[cfg(feature = "tune")]
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::{
+    ops::RangeInclusive,
+    sync::atomic::{AtomicI32, Ordering::Relaxed},
+};
 
 /// A parameter as a tuner sees it.
 #[cfg(feature = "tune")]
@@ -13,6 +17,8 @@ pub struct Tunable {
     pub default: i32,
     pub min: i32,
     pub max: i32,
+    /// The range, stretched to the value that switches the technique off.
+    pub allowed: RangeInclusive<i32>,
     value: &'static AtomicI32,
 }
 
@@ -20,7 +26,7 @@ pub struct Tunable {
 impl Tunable {
     /// Changes the parameter for every search of this process.
     pub fn set(&self, value: i32) {
-        self.value.store(value.clamp(self.min, self.max), Relaxed);
+        self.value.store(value.clamp(*self.allowed.start(), *self.allowed.end()), Relaxed);
     }
 }
 
@@ -31,7 +37,7 @@ pub(crate) fn when(reason: bool, amount: i32) -> i32 {
 }
 
 macro_rules! tunables {
-    ($($name:ident = $default:literal in $min:literal..=$max:literal;)+) => {
+    ($($name:ident = $default:literal in $min:literal..=$max:literal $(, off $off:literal)?;)+) => {
         $(
             const _: () = assert!($min <= $default && $default <= $max);
 
@@ -52,99 +58,106 @@ macro_rules! tunables {
 
         #[cfg(feature = "tune")]
         pub static TUNABLES: &[Tunable] = &[
-            $(Tunable { name: stringify!($name), default: $default, min: $min, max: $max, value: &values::$name }),+
+            $(Tunable {
+                name: stringify!($name),
+                default: $default,
+                min: $min,
+                max: $max,
+                allowed: $(if $off < $min { $off } else)? { $min }..=$(if $off > $max { $off } else)? { $max },
+                value: &values::$name,
+            }),+
         ];
     };
 }
 
 tunables! {
-    aspiration_depth = 4 in 2..=8;
-    aspiration_margin = 14 in 4..=40;
+    aspiration_depth = 4 in 2..=8, off 255;
+    aspiration_margin = 15 in 4..=40;
     aspiration_growth_percent = 45 in 20..=120;
     aspiration_reduction_limit = 3 in 0..=5;
 
     fifty_move_fade_plies = 220 in 120..=400;
 
     hindsight_extension_plies = 3 in 1..=6;
-    hindsight_reduction_margin = 70 in 0..=250;
+    hindsight_reduction_margin = 106 in 0..=250;
 
-    reverse_futility_depth = 9 in 4..=12;
-    reverse_futility_margin = 62 in 20..=140;
-    reverse_futility_base = 10 in -40..=80;
-    reverse_futility_when_improving = 55 in 0..=140;
+    reverse_futility_depth = 9 in 4..=12, off 0;
+    reverse_futility_margin = 91 in 30..=160;
+    reverse_futility_base = 1 in -40..=80;
+    reverse_futility_when_improving = 30 in 0..=140;
     reverse_futility_doubt_percent = 40 in 0..=150;
-    reverse_futility_when_safe = 30 in 0..=100;
+    reverse_futility_when_safe = 53 in 0..=100;
 
-    razoring_depth = 4 in 1..=6;
-    razoring_margin = 240 in 80..=500;
+    razoring_depth = 4 in 1..=6, off 0;
+    razoring_margin = 311 in 80..=500;
 
-    null_move_depth = 3 in 1..=5;
-    null_move_margin = 70 in 0..=200;
+    null_move_depth = 3 in 1..=5, off 255;
+    null_move_margin = 66 in 0..=200;
     null_move_margin_per_ply = 8 in 0..=25;
-    null_move_reduction = 4400 in 2048..=6144;
+    null_move_reduction = 4625 in 2048..=6144;
     null_move_reduction_per_ply = 300 in 128..=512;
     null_move_surplus_per_ply = 170 in 60..=400;
     null_move_surplus_plies = 3 in 1..=6;
     null_move_verification_depth = 14 in 6..=20;
 
-    probcut_depth = 5 in 4..=8;
-    probcut_margin = 190 in 80..=400;
+    probcut_depth = 5 in 4..=8, off 255;
+    probcut_margin = 207 in 80..=400;
     probcut_when_improving = 45 in 0..=80;
     probcut_reduction = 4 in 3..=5;
 
-    unordered_reduction_depth = 4 in 2..=8;
+    unordered_reduction_depth = 4 in 2..=8, off 255;
 
-    late_move_base = 3 in 1..=8;
+    late_move_base = 5 in 1..=8, off 999;
     late_move_sixteenths = 16 in 6..=32;
-    history_per_ply_of_pruning = 9000 in 4000..=24000;
-    futility_depth = 8 in 3..=12;
-    futility_base = 90 in 0..=240;
-    futility_margin = 80 in 30..=180;
+    history_per_ply_of_pruning = 5350 in 2500..=14000;
+    futility_depth = 8 in 3..=12, off -1;
+    futility_base = 96 in 0..=240;
+    futility_margin = 72 in 30..=180;
     bad_noisy_futility_depth = 6 in 0..=10;
-    bad_noisy_futility_margin = 110 in 30..=260;
-    history_pruning_depth = 4 in 2..=8;
-    history_pruning_margin = 4000 in 800..=10000;
-    quiet_exchange_margin = 20 in 6..=60;
-    noisy_exchange_margin = 90 in 30..=180;
+    bad_noisy_futility_margin = 90 in 30..=260;
+    history_pruning_depth = 4 in 2..=8, off 0;
+    history_pruning_margin = 3475 in 800..=10000;
+    quiet_exchange_margin = 21 in 6..=60;
+    noisy_exchange_margin = 98 in 30..=180;
 
     singular_depth = 6 in 4..=10;
-    singular_entry_slack = 3 in 1..=5;
-    singular_margin_sixteenths = 16 in 6..=40;
-    double_extension_margin = 14 in 0..=60;
+    singular_entry_slack = 3 in 1..=5, off -255;
+    singular_margin_sixteenths = 18 in 6..=40;
+    double_extension_margin = 20 in 0..=60;
     triple_extension_margin = 80 in 20..=200;
-    shallow_singular_margin = 30 in 0..=150;
+    shallow_singular_margin = 46 in 0..=150;
     extension_reach_percent = 200 in 100..=300;
-    check_extension_depth = 0 in 0..=30;
+    check_extension_depth = 1 in 1..=12, off 255;
 
-    reduction_depth = 2 in 2..=4;
-    quiet_reduction_base = 900 in 0..=1800;
-    quiet_reduction_slope = 420 in 200..=700;
-    noisy_reduction_base = 100 in -1000..=1200;
+    reduction_depth = 2 in 2..=4, off 255;
+    quiet_reduction_base = 981 in 0..=1800;
+    quiet_reduction_slope = 354 in 200..=700;
+    noisy_reduction_base = 312 in -1000..=1200;
     noisy_reduction_slope = 330 in 100..=600;
-    reduction_off_pv = 900 in 0..=2048;
-    reduction_when_cutting = 1500 in 0..=3072;
-    reduction_not_improving = 600 in 0..=1536;
-    reduction_under_noisy_hash_move = 800 in 0..=2048;
-    reduction_after_many_cutoffs = 800 in 0..=2048;
+    reduction_off_pv = 988 in 0..=2048;
+    reduction_when_cutting = 1754 in 0..=3072;
+    reduction_not_improving = 488 in 0..=1536;
+    reduction_under_noisy_hash_move = 809 in 0..=2048;
+    reduction_after_many_cutoffs = 927 in 0..=2048;
     many_cutoffs = 3 in 1..=6;
-    reduction_relief = 700 in -300..=1800;
-    reduction_relief_for_checks = 800 in 0..=2048;
+    reduction_relief = 813 in -300..=1800;
+    reduction_relief_for_checks = 944 in 0..=2048;
     reduction_relief_for_killers = 700 in 0..=2048;
-    reduction_relief_for_deep_entries = 450 in 0..=1536;
-    reduction_relief_per_doubt = 7 in 0..=24;
-    history_per_ply_of_reduction = 10000 in 4000..=22000;
+    reduction_relief_for_deep_entries = 521 in 0..=1536;
+    reduction_relief_per_doubt = 5 in 0..=24;
+    history_per_ply_of_reduction = 11091 in 4000..=22000;
     deeper_research_margin = 50 in 10..=140;
     shallower_research_margin = 8 in 0..=40;
 
-    quiescence_futility_margin = 130 in 30..=320;
-    quiescence_exchange_floor = -30 in -150..=0;
+    quiescence_futility_margin = 151 in 30..=320;
+    quiescence_exchange_floor = -33 in -150..=0;
     quiescence_moves = 2 in 1..=6;
 
-    history_bonus_per_ply = 260 in 80..=550;
+    history_bonus_per_ply = 341 in 80..=550;
     history_bonus_offset = 100 in 0..=300;
-    history_bonus_limit = 2400 in 800..=4500;
-    history_blame_percent = 100 in 40..=220;
-    history_surprise_percent = 70 in 0..=200;
+    history_bonus_limit = 2400 in 800..=4500, off 0;
+    history_blame_percent = 77 in 40..=220;
+    history_surprise_percent = 71 in 0..=200;
     history_per_evaluation_point = 8 in 0..=24;
     history_evaluation_limit = 600 in 0..=1800;
     history_kept_percent = 80 in 25..=100;
@@ -156,16 +169,16 @@ tunables! {
     escape_bonus = 8000 in 0..=20000;
     check_bonus = 8000 in 0..=20000;
 
-    pawn_correction_weight = 70 in 0..=160;
-    piece_correction_weight = 60 in 0..=160;
-    minor_correction_weight = 40 in 0..=140;
-    move_correction_weight = 55 in 0..=160;
-    correction_rate_percent = 18 in 4..=50;
+    pawn_correction_weight = 58 in 0..=160;
+    piece_correction_weight = 66 in 0..=160;
+    minor_correction_weight = 48 in 0..=140;
+    move_correction_weight = 72 in 0..=160;
+    correction_rate_percent = 23 in 4..=50, off 0;
 
-    moves_to_plan_for = 22 in 12..=45;
+    moves_to_plan_for = 32 in 14..=50;
     moves_to_reserve_for = 60 in 30..=100;
     least_spendable_percent = 10 in 2..=30;
-    increment_spent_percent = 70 in 40..=100;
+    increment_spent_percent = 67 in 40..=100;
     overrun_percent = 450 in 200..=700;
     clock_at_stake_percent = 70 in 40..=85;
     effort_base_percent = 205 in 140..=280;

@@ -222,7 +222,7 @@ mod tests {
             std::iter::from_fn(|| picker.next(&mut stack, &position, &history, &context)).collect();
 
         assert_eq!(order[..3], ["e1f2", "a4b5", "b1h7"].map(mv));
-        assert_eq!(order[order.len() - 3..], ["b1e4", "b1b5", "d1d5"].map(mv));
+        assert_eq!(order[order.len() - 4..], ["b1e4", "d1d4", "b1b5", "d1d5"].map(mv));
         assert_eq!(order.len(), position.legal_move_count());
         assert!(position.legal_moves().iter().all(|legal| order.contains(legal)));
     }

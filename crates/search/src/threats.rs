@@ -1,6 +1,6 @@
 //! The squares that the opponent attacks, which tell good quiet moves from bad ones.
 
-use plumb_board::{Bitboard, Color, Move, Piece, Position, Role, attacks};
+use plumb_board::{Bitboard, Move, Position, Role, attacks};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Threats {
@@ -16,10 +16,10 @@ impl Threats {
         let theirs = |role: Role| position.pieces(!us, role);
 
         let by_pawns = attacks::pawns(!us, theirs(Role::Pawn));
-        let by_knights = add_reach(by_pawns, theirs(Role::Knight), Role::Knight, occupied);
-        let by_minors = add_reach(by_knights, theirs(Role::Bishop), Role::Bishop, occupied);
-        let by_rooks = add_reach(by_minors, theirs(Role::Rook), Role::Rook, occupied);
-        let by_queens = add_reach(by_rooks, theirs(Role::Queen), Role::Queen, occupied);
+        let by_knights = by_pawns | attacks::knights(theirs(Role::Knight));
+        let by_minors = by_knights | attacks::sliders(theirs(Role::Bishop), occupied, attacks::bishop);
+        let by_rooks = by_minors | attacks::sliders(theirs(Role::Rook), occupied, attacks::rook);
+        let by_queens = by_rooks | attacks::sliders(theirs(Role::Queen), occupied, attacks::queen);
         Self {
             all: by_queens | attacks::king(position.king(!us)),
             by_cheaper: [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY],
@@ -55,12 +55,4 @@ impl Threats {
         ]
         .map(|squares| squares & !self.all)
     }
-}
-
-#[inline(always)]
-fn add_reach(mut reach: Bitboard, pieces: Bitboard, role: Role, occupied: Bitboard) -> Bitboard {
-    for from in pieces {
-        reach |= attacks::of(Piece::new(Color::White, role), from, occupied);
-    }
-    reach
 }

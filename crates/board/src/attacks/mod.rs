@@ -39,6 +39,30 @@ pub fn knight(square: Square) -> Bitboard {
     Bitboard(KNIGHT[square])
 }
 
+/// The squares that any of a set of knights attack.
+#[doc(hidden)]
+#[inline(always)]
+pub fn knights(knights: Bitboard) -> Bitboard {
+    let one_aside = (knights.east() | knights.west()).0;
+    let two_aside = (knights.east().east() | knights.west().west()).0;
+    Bitboard(one_aside << 16 | one_aside >> 16 | two_aside << 8 | two_aside >> 8)
+}
+
+/// The squares that any of a set of sliders attack, given how one of them does.
+#[doc(hidden)]
+#[inline(always)]
+pub fn sliders(
+    sliders: Bitboard,
+    occupied: Bitboard,
+    reach: impl Fn(Square, Bitboard) -> Bitboard,
+) -> Bitboard {
+    let mut squares = Bitboard::EMPTY;
+    for from in sliders {
+        squares |= reach(from, occupied);
+    }
+    squares
+}
+
 /// The squares that a queen attacks, up to and including the first occupied one in each direction.
 #[inline(always)]
 pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
@@ -77,14 +101,16 @@ pub(crate) fn ray(from: Square, through: Square) -> Bitboard {
 }
 
 /// A bishop's attacks on an empty board.
+#[doc(hidden)]
 #[inline(always)]
-pub(crate) fn diagonals(square: Square) -> Bitboard {
+pub fn diagonals(square: Square) -> Bitboard {
     Bitboard(DIAGONALS[square])
 }
 
 /// A rook's attacks on an empty board.
+#[doc(hidden)]
 #[inline(always)]
-pub(crate) fn straights(square: Square) -> Bitboard {
+pub fn straights(square: Square) -> Bitboard {
     Bitboard(STRAIGHTS[square])
 }
 

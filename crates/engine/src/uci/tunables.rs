@@ -13,7 +13,8 @@ mod offered {
     const FINAL_RATE: f64 = 0.002;
 
     pub fn options() -> impl Iterator<Item = String> {
-        TUNABLES.iter().map(|Tunable { name, default, min, max, .. }| {
+        TUNABLES.iter().map(|Tunable { name, default, allowed, .. }| {
+            let (min, max) = (allowed.start(), allowed.end());
             format!("option name {name} type spin default {default} min {min} max {max}")
         })
     }
@@ -29,8 +30,8 @@ mod offered {
 
     /// None if `name` is not a parameter.
     pub fn set(name: &str, value: &str) -> Option<Result<(), String>> {
-        let tunable @ Tunable { min, max, .. } =
-            TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
+        let tunable = TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
+        let (min, max) = (tunable.allowed.start(), tunable.allowed.end());
         let number = value.parse().ok().filter(|number| (min..=max).contains(&number));
         let refusal = || format!("{name} must be a whole number from {min} to {max}, not '{value}'");
         Some(number.map(|number| tunable.set(number)).ok_or_else(refusal))

@@ -3,7 +3,7 @@
 //! The code only counts features into a [`Tally`]. The search's tally sums their weights; `explain`
 //! and the tuner keep the counts, so all three always see the same evaluation.
 
-mod attack_maps;
+pub(crate) mod attack_maps;
 mod blend;
 mod king;
 mod pawns;

@@ -1,20 +1,24 @@
 //! The hidden layer's sums along the line that a search is following.
 //!
-//! A move changes at most four inputs, so a ply's sums follow from those of the ply before. Many
-//! positions are never evaluated, so a move is only noted, and the work waits until a score is asked for.
+//! A move changes few inputs, so a position's sums follow from those of any position near it, by the
+//! squares on which their planes differ. Nothing is done until a score is asked for.
 
 use std::sync::Arc;
 
-use plumb_board::{Color, PieceChanges, Position, Role};
+use plumb_board::{Bitboard, Color, Position, Square};
 
 use super::{
-    Input, Network, View,
-    inputs::KINGSIDE,
+    ALL_PLANES, Input, Network, Planes, View,
     kernel::{Block, InstructionSet, Job, Kernel},
     layers::Layers,
 };
 
-/// Scores the positions of a search. Tell it of every move made and taken back, but not of null moves.
+/// Each king may stand on either half of the board.
+const MIRRORINGS: usize = 4;
+const MOST_CHANGES: usize = (ALL_PLANES * Square::ALL.len()).next_power_of_two();
+
+/// Scores the positions of a search. Tell it of moves made and taken back, so that it knows which
+/// earlier position is the nearest.
 #[derive(Clone)]
 pub struct Accumulators {
     network: Arc<Network>,
@@ -24,78 +28,68 @@ pub struct Accumulators {
 
 #[derive(Clone)]
 struct Line {
-    ply: usize,
-    /// For each ply, the move that led to it.
-    steps: Vec<Step>,
-    /// For each ply, a row for White and a row for Black.
+    /// The current ply's stage.
+    top: usize,
+    /// The last position that each mirroring was entered with, and then a stage for each ply.
+    stages: Vec<Stage>,
+    /// For each stage, a row for White and a row for Black.
     sums: Vec<Block>,
-    /// For each side, with its king on the queenside and on the kingside.
-    snapshots: Box<[[Snapshot; 2]; 2]>,
+    changes: Box<[Changes; 2]>,
 }
 
+/// The position to which a pair of sums belongs.
 #[derive(Clone, Copy)]
-struct Step {
-    lifted: [Input; 2],
-    placed: [Input; 2],
-    status: [Status; 2],
+struct Stage {
+    planes: Planes,
+    mirroring: usize,
+    /// Whether it lies on the current line.
+    is_fresh: bool,
 }
 
-/// How one side's sums stand at one ply.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Ready,
-    /// They follow from the ply before.
-    Pending,
-    /// The king crossed the middle, which mirrors every input, so the ply before is no help.
-    Detached,
-}
-
-/// The last position whose sums were rebuilt in one view. The next is seldom many moves away.
-#[derive(Clone)]
-struct Snapshot {
-    position: Position,
-    sums: Vec<Block>,
-}
+/// Room for the inputs that have gone on, or off, between two positions.
+type Changes = [Input; MOST_CHANGES];
 
 impl Accumulators {
-    /// Call [`Self::reset`] before the first move.
     pub fn new(network: Arc<Network>) -> Self {
         Self::with_instructions(network, InstructionSet::best())
     }
 
     pub(super) fn with_instructions(network: Arc<Network>, instructions: InstructionSet) -> Self {
-        let snapshots = Color::ALL
-            .map(|side| [false, true].map(|mirrored| Snapshot::new(&network, View::new(side, mirrored))));
-        let sums = network.hidden_biases.repeat(Color::ALL.len());
-        let line = Line { ply: 0, steps: vec![Step::ROOT], sums, snapshots: Box::new(snapshots) };
+        let empty =
+            |index: usize| Stage { planes: Planes::EMPTY, mirroring: index % MIRRORINGS, is_fresh: true };
+        let line = Line {
+            top: MIRRORINGS,
+            stages: (0..=MIRRORINGS).map(empty).collect(),
+            sums: network.hidden_biases.repeat(2 * (MIRRORINGS + 1)),
+            changes: Box::new([[Input::default(); _]; 2]),
+        };
         Self { network, instructions, line }
     }
 
     /// Makes `position` the root.
     pub fn reset(&mut self, position: &Position) {
-        self.line.ply = 0;
-        self.line.steps[0] = Step::ROOT;
+        self.line.top = MIRRORINGS;
         // Every line starts from the root's sums, whether or not the search wants its score.
         self.evaluate(position);
     }
 
-    /// Notes a move.
+    /// Notes that a move was made.
     #[inline(always)]
-    pub fn push(&mut self, changes: PieceChanges) {
-        self.line.ply += 1;
-        match self.line.steps.get_mut(self.line.ply) {
-            Some(step) => *step = Step::new(changes),
-            None => self.line.lengthen(changes),
+    pub fn push(&mut self) {
+        self.line.top += 1;
+        match self.line.stages.get_mut(self.line.top) {
+            Some(stage) => stage.is_fresh = false,
+            None => self.line.lengthen(),
         }
     }
 
-    /// Takes back the last move.
+    /// Notes that the last move was taken back.
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.line.ply = self.line.ply.saturating_sub(1);
+        self.line.top = (self.line.top - 1).max(MIRRORINGS);
     }
 
-    /// The score for the side to move in `position`, which must be where the pushed moves lead.
+    /// The score for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         self.instructions.run(Evaluation { accumulators: self, position })
     }
@@ -110,123 +104,83 @@ impl Job for Evaluation<'_> {
     /// Each usual width gets its own copy of the code, with the loops unrolled.
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> i32 {
-        let Accumulators { network, line, .. } = self.accumulators;
+        let (Accumulators { network, line, .. }, position) = (self.accumulators, self.position);
+        let planes = network.planes(position, Bitboard::FULL);
         match network.width() {
-            64 => line.evaluate(Layers::new(network, kernel, 64), self.position),
-            128 => line.evaluate(Layers::new(network, kernel, 128), self.position),
-            256 => line.evaluate(Layers::new(network, kernel, 256), self.position),
-            width => line.evaluate(Layers::new(network, kernel, width), self.position),
+            128 => line.evaluate::<4>(Layers::new(network, kernel, 128), position, &planes),
+            256 => line.evaluate::<4>(Layers::new(network, kernel, 256), position, &planes),
+            width if width % 128 == 0 => {
+                line.evaluate::<4>(Layers::new(network, kernel, width), position, &planes)
+            }
+            width => line.evaluate::<1>(Layers::new(network, kernel, width), position, &planes),
         }
     }
 }
 
 impl Line {
     #[cold]
-    fn lengthen(&mut self, changes: PieceChanges) {
-        self.sums.extend_from_within(..self.sums.len() / self.steps.len());
-        self.steps.push(Step::new(changes));
+    fn lengthen(&mut self) {
+        self.sums.extend_from_within(..self.sums.len() / self.stages.len());
+        self.stages.push(Stage { is_fresh: false, ..self.stages[0] });
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, layers: Layers<impl Kernel>, position: &Position) -> i32 {
-        if !self.take_one_step(layers, position) {
-            self.catch_up(layers, position, Color::White);
-            self.catch_up(layers, position, Color::Black);
+    fn evaluate<const TILE: usize>(
+        &mut self,
+        layers: Layers<impl Kernel>,
+        position: &Position,
+        planes: &Planes,
+    ) -> i32 {
+        let views = [View::of(position, Color::White), View::of(position, Color::Black)];
+        let mirroring = 2 * usize::from(views[0].is_mirrored()) + usize::from(views[1].is_mirrored());
+        let (base, top, pair) = (self.nearest(mirroring), self.top, 2 * layers.blocks);
+        let (on, off) = list_changes(&mut self.changes, &self.stages[base].planes, planes);
+        layers.advance::<TILE>(&mut self.sums, [base * pair, top * pair], views, on, off);
+        self.stages[top] = Stage { planes: *planes, mirroring, is_fresh: true };
+        if base < MIRRORINGS {
+            self.stages[base] = self.stages[top];
+            self.sums.copy_within(top * pair..(top + 1) * pair, base * pair);
         }
-        let ours = &self.sums[row(self.ply, position.turn()) * layers.blocks..];
-        let theirs = &self.sums[row(self.ply, !position.turn()) * layers.blocks..];
+        let (white, black) = self.sums[top * pair..].split_at(layers.blocks);
+        let [ours, theirs] = [[white, black], [black, white]][position.turn()];
         layers.score(ours, theirs, position.occupied().len())
     }
 
-    /// The usual case, without the loops: both sides are just one move behind. Says whether they were.
+    /// The last stage of the line that has sums. If a king has crossed the middle since, which mirrors
+    /// all of its side's inputs, the last such crossing is a better start.
     #[inline(always)]
-    fn take_one_step(&mut self, layers: Layers<impl Kernel>, position: &Position) -> bool {
-        let [.., previous, step] = &mut self.steps[..=self.ply] else { return false };
-        if previous.status != [Status::Ready; 2] || step.status != [Status::Pending; 2] {
-            return false;
-        }
-        let rows = &mut self.sums[row(self.ply - 1, Color::White) * layers.blocks..][..4 * layers.blocks];
-        step.apply(layers, rows, Color::White, View::of(position, Color::White));
-        step.apply(layers, &mut rows[layers.blocks..], Color::Black, View::of(position, Color::Black));
-        true
-    }
-
-    /// Brings one side's sums up to the current ply.
-    #[inline(always)]
-    fn catch_up(&mut self, layers: Layers<impl Kernel>, position: &Position, side: Color) {
-        let (view, top) = (View::of(position, side), self.ply);
-        let steps = &mut self.steps[..=top];
-        let mut ply = top;
-        while steps[ply].status[side] == Status::Pending {
-            ply -= 1;
-        }
-        if steps[ply].status[side] == Status::Detached {
-            let snapshot = &mut self.snapshots[side][usize::from(view.is_mirrored())];
-            snapshot.move_to(layers, position, view);
-            self.sums[row(top, side) * layers.blocks..][..layers.blocks]
-                .copy_from_slice(&snapshot.sums[..layers.blocks]);
-            steps[top].status[side] = Status::Ready;
-            return;
-        }
-        while ply < top {
-            steps[ply + 1].apply(layers, &mut self.sums[row(ply, side) * layers.blocks..], side, view);
-            ply += 1;
-        }
+    fn nearest(&self, mirroring: usize) -> usize {
+        let last = self.stages[..=self.top].iter().rposition(|stage| stage.is_fresh);
+        last.filter(|&index| self.stages[index].mirroring == mirroring).unwrap_or(mirroring)
     }
 }
 
 #[inline(always)]
-fn row(ply: usize, side: Color) -> usize {
-    ply * Color::ALL.len() + side.index()
+fn list_changes<'a>(
+    [on, off]: &'a mut [Changes; 2],
+    before: &Planes,
+    after: &Planes,
+) -> (&'a [Input], &'a [Input]) {
+    let (mut on_count, mut off_count) = (0, 0);
+    for plane in before.differing_from(after) {
+        let (mut gained, mut lost) = (after.0[plane] & !before.0[plane], before.0[plane] & !after.0[plane]);
+        // Nearly always one round is enough, so the CPU predicts this loop.
+        loop {
+            on_count += take_one(&mut gained, plane, &mut on[on_count % MOST_CHANGES]);
+            off_count += take_one(&mut lost, plane, &mut off[off_count % MOST_CHANGES]);
+            if (gained | lost).is_empty() {
+                break;
+            }
+        }
+    }
+    (&on[..on_count], &off[..off_count])
 }
 
-impl Step {
-    const ROOT: Self =
-        Self { lifted: [Input::NONE; 2], placed: [Input::NONE; 2], status: [Status::Detached; 2] };
-
-    #[inline(always)]
-    fn new(changes: PieceChanges) -> Self {
-        let PieceChanges { lifted: (piece, from), placed: (becomes, to), also_lifted, also_placed } = changes;
-        let crosses = (piece.role() == Role::King) & (KINGSIDE.contains(from) != KINGSIDE.contains(to));
-        let status =
-            |side| if crosses & (piece.color() == side) { Status::Detached } else { Status::Pending };
-        Self {
-            lifted: [Input::new(piece, from), Input::optional(also_lifted)],
-            placed: [Input::new(becomes, to), Input::optional(also_placed)],
-            status: [status(Color::White), status(Color::Black)],
-        }
-    }
-
-    /// Fills in one side's sums after this move. `rows` begin with its sums before the move.
-    #[inline(always)]
-    fn apply(&mut self, layers: Layers<impl Kernel>, rows: &mut [Block], side: Color, view: View) {
-        let (before, after) = rows.split_at_mut(Color::ALL.len() * layers.blocks);
-        let [mover, rook] = self.placed;
-        layers.advance(before, after, view, self.lifted, mover);
-        if rook.is_some() {
-            layers.exchange(after, view, Input::NONE, rook);
-        }
-        self.status[side] = Status::Ready;
-    }
-}
-
-impl Snapshot {
-    fn new(network: &Network, view: View) -> Self {
-        let position = Position::default();
-        Self { sums: network.accumulate(&position, position.occupied(), view), position }
-    }
-
-    /// Updates the sums for just the squares on which the two positions differ.
-    #[inline(always)]
-    fn move_to(&mut self, layers: Layers<impl Kernel>, position: &Position, view: View) {
-        let mut changed = self.position.by_color(Color::White) ^ position.by_color(Color::White);
-        for role in Role::ALL {
-            changed |= self.position.by_role(role) ^ position.by_role(role);
-        }
-        for square in changed {
-            let (old, new) = (Input::at(&self.position, square), Input::at(position, square));
-            layers.exchange(&mut self.sums, view, old, new);
-        }
-        self.position.clone_from(position);
-    }
+/// Moves a square from the set to the slot without a branch, and tells whether there was one.
+#[inline(always)]
+fn take_one(squares: &mut Bitboard, plane: usize, slot: &mut Input) -> usize {
+    let count = usize::from(squares.any());
+    *slot = Input::new(plane, Square::ALL[squares.0.trailing_zeros() as usize % Square::ALL.len()]);
+    squares.0 &= squares.0.wrapping_sub(1);
+    count
 }

@@ -11,7 +11,8 @@ use std::{
 use super::{MAX_OUTPUT_WEIGHT, Network, Parameters, Shape, kernel::BLOCK_LANES};
 
 const MAGIC: &[u8] = b"PLUMBNET";
-const VERSION: u32 = 1;
+/// Version 1 sees the pieces alone, and version 2 their relations too. They differ in nothing else.
+const VERSIONS: [u32; 2] = [1, 2];
 
 /// Why a network was refused.
 #[derive(Debug)]
@@ -41,10 +42,10 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let mut fields = Fields(bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?);
         let version = fields.number()?;
-        if version != VERSION {
+        if !VERSIONS.contains(&version) {
             return Err(NetworkError::Version(version));
         }
-        let shape = Shape::new(fields.number()? as usize, fields.number()? as usize)?;
+        let shape = Shape::new(fields.number()? as usize, fields.number()? as usize, version == VERSIONS[1])?;
         if bytes.len() != file_size(shape) {
             return Err(NetworkError::Size);
         }
@@ -63,7 +64,11 @@ impl Network {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let Parameters { input_weights, hidden_biases, output_weights, output_biases } = self.parameters();
-        let header = [VERSION, self.width() as u32, self.shape.buckets() as u32];
+        let header = [
+            VERSIONS[usize::from(self.shape.sees_relations())],
+            self.width() as u32,
+            self.shape.buckets() as u32,
+        ];
         let weights = [input_weights, hidden_biases, output_weights];
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
@@ -112,7 +117,11 @@ impl fmt::Display for NetworkError {
             Self::NotAFile => write!(out, "it is not a regular file"),
             Self::NotANetwork => write!(out, "it is not a Plumb network"),
             Self::Version(version) => {
-                write!(out, "it is in format version {version}, and this release reads version {VERSION}")
+                let [oldest, .., newest] = VERSIONS;
+                write!(
+                    out,
+                    "it is in format version {version}, and this release reads versions {oldest} to {newest}"
+                )
             }
             Self::Width(width) => write!(
                 out,

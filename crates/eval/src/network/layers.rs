@@ -4,7 +4,7 @@
 //! caller gives a constant width, the loops unroll.
 
 use super::{
-    INPUTS, Input, MAX_SCORE, Network, OUTPUT_BIAS_SCALE, View,
+    Input, MAX_SCORE, Network, OUTPUT_BIAS_SCALE, View,
     kernel::{BLOCK_LANES, Block, Kernel},
 };
 use crate::SCORE_PER_LOGIT;
@@ -18,41 +18,64 @@ pub struct Layers<'a, K> {
     pub blocks: usize,
 }
 
+#[derive(Clone, Copy)]
+enum Sign {
+    Plus,
+    Minus,
+}
+
 impl<'a, K: Kernel> Layers<'a, K> {
     /// `width` must be the network's own.
     #[inline(always)]
     pub fn new(network: &'a Network, kernel: K, width: usize) -> Self {
-        let blocks = width / BLOCK_LANES;
-        // One bounds check here spares one for each row.
-        Self { network, input_weights: &network.input_weights[..(INPUTS + 1) * blocks], kernel, blocks }
+        Self { network, input_weights: &network.input_weights, kernel, blocks: width / BLOCK_LANES }
     }
 
-    /// Takes one input out of the sums and puts another in.
+    /// Puts one input into a side's sums.
     #[inline(always)]
-    pub fn exchange(self, sums: &mut [Block], view: View, old: Input, new: Input) {
-        let (old, new) = (self.weights(view, old), self.weights(view, new));
-        let sums = K::registers_mut(&mut sums[..self.blocks]);
-        for index in 0..sums.len() {
-            sums[index] = self.kernel.add(sums[index], self.kernel.sub(new[index], old[index]));
+    pub fn add(self, sums: &mut [Block], view: View, input: Input) {
+        self.combine(sums, self.weights(view, input), Sign::Plus);
+    }
+
+    /// Writes both sides' sums at `to` from those at `from`. They are taken `TILE` blocks at a time,
+    /// which stay in registers while the changes go by.
+    #[inline(always)]
+    pub fn advance<const TILE: usize>(
+        self,
+        sums: &mut [Block],
+        [from, to]: [usize; 2],
+        views: [View; 2],
+        on: &[Input],
+        off: &[Input],
+    ) {
+        for tile in 0..self.blocks / TILE {
+            let starts = [tile * TILE, self.blocks + tile * TILE];
+            let mut white: [Block; TILE] = *self::tile(sums, from + starts[0]);
+            let mut black: [Block; TILE] = *self::tile(sums, from + starts[1]);
+            let weights = |side: usize, input: Input| {
+                self::tile::<TILE>(self.input_weights, views[side].row(input) * self.blocks + starts[0])
+            };
+            for &input in on {
+                self.combine(&mut white, weights(0, input), Sign::Plus);
+                self.combine(&mut black, weights(1, input), Sign::Plus);
+            }
+            for &input in off {
+                self.combine(&mut white, weights(0, input), Sign::Minus);
+                self.combine(&mut black, weights(1, input), Sign::Minus);
+            }
+            sums[to + starts[0]..][..TILE].copy_from_slice(&white);
+            sums[to + starts[1]..][..TILE].copy_from_slice(&black);
         }
     }
 
-    /// The sums after a move, from those before it, in one pass.
     #[inline(always)]
-    pub fn advance(
-        self,
-        before: &[Block],
-        after: &mut [Block],
-        view: View,
-        lifted: [Input; 2],
-        placed: Input,
-    ) {
-        let (mover, victim) = (self.weights(view, lifted[0]), self.weights(view, lifted[1]));
-        let (before, placed) = (self.row(before, 0), self.weights(view, placed));
-        let after = K::registers_mut(&mut after[..self.blocks]);
-        for index in 0..after.len() {
-            let kept = self.kernel.sub(before[index], self.kernel.add(mover[index], victim[index]));
-            after[index] = self.kernel.add(kept, placed[index]);
+    fn combine(self, sums: &mut [Block], weights: &[Block], sign: Sign) {
+        let (sums, weights) = (K::registers_mut(sums), K::registers(weights));
+        for index in 0..sums.len() {
+            sums[index] = match sign {
+                Sign::Plus => self.kernel.add(sums[index], weights[index]),
+                Sign::Minus => self.kernel.sub(sums[index], weights[index]),
+            };
         }
     }
 
@@ -74,12 +97,17 @@ impl<'a, K: Kernel> Layers<'a, K> {
     }
 
     #[inline(always)]
-    fn weights(self, view: View, input: Input) -> &'a [K::Register] {
-        self.row(self.input_weights, view.row(input))
+    fn weights(self, view: View, input: Input) -> &'a [Block] {
+        &self.input_weights[view.row(input) * self.blocks..][..self.blocks]
     }
 
     #[inline(always)]
     fn row(self, rows: &[Block], index: usize) -> &[K::Register] {
         K::registers(&rows[index * self.blocks..][..self.blocks])
     }
+}
+
+#[inline(always)]
+fn tile<const TILE: usize>(blocks: &[Block], start: usize) -> &[Block; TILE] {
+    &blocks[start..][..TILE].as_chunks().0[0]
 }

@@ -1,4 +1,4 @@
-//! The neural evaluation: 768 inputs for each side, one hidden layer, and an output chosen by the
+//! The neural evaluation: planes of inputs for each side, one hidden layer, and an output chosen by the
 //! number of pieces. `docs/network.md` explains the design.
 //!
 //! A [`Network`] scores any position from scratch. A search uses [`Accumulators`], which give the
@@ -10,14 +10,17 @@ mod inputs;
 mod kernel;
 mod layers;
 mod parameters;
+mod planes;
+mod relations;
 #[cfg(test)]
 mod tests;
 
 pub use accumulators::Accumulators;
 pub use file::NetworkError;
-pub use inputs::{INPUTS, Input, View};
+pub use inputs::{Input, View};
 pub use kernel::kernel_name;
 pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters, Shape};
+pub use planes::{ALL_PLANES, PIECE_PLANES, Planes};
 use plumb_board::{Bitboard, Position, Role, Square};
 
 use self::{
@@ -32,7 +35,7 @@ pub const MAX_SCORE: i32 = 20_000;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Network {
     shape: Shape,
-    /// A row for each input, then a row of zeros for [`Input::NONE`].
+    /// A row for each input.
     input_weights: Vec<Block>,
     hidden_biases: Vec<Block>,
     output_weights: Vec<Block>,
@@ -63,18 +66,23 @@ impl Network {
     }
 
     fn evaluate_pieces(&self, position: &Position, squares: Bitboard) -> i32 {
-        let [ours, theirs] = [position.turn(), !position.turn()]
-            .map(|side| self.accumulate(position, squares, View::of(position, side)));
-        Layers::new(self, Plain, self.width()).score(&ours, &theirs, squares.len())
+        let (layers, planes) = (Layers::new(self, Plain, self.width()), self.planes(position, squares));
+        let [ours, theirs] = [position.turn(), !position.turn()].map(|side| {
+            let mut sums = self.hidden_biases.clone();
+            planes.for_each_input(|input| layers.add(&mut sums, View::of(position, side), input));
+            sums
+        });
+        layers.score(&ours, &theirs, squares.len())
     }
 
-    /// The hidden layer's sums for the pieces on `squares`.
-    fn accumulate(&self, position: &Position, squares: Bitboard, view: View) -> Vec<Block> {
-        let (layers, mut sums) = (Layers::new(self, Plain, self.width()), self.hidden_biases.clone());
-        for square in squares {
-            layers.exchange(&mut sums, view, Input::NONE, Input::at(position, square));
+    /// What this net sees of the pieces on `squares`.
+    #[inline(always)]
+    fn planes(&self, position: &Position, squares: Bitboard) -> Planes {
+        let mut planes = Planes::of(position, squares);
+        if self.shape.sees_relations() {
+            planes.relate();
         }
-        sums
+        planes
     }
 }
 

@@ -1,7 +1,9 @@
 //! A network as plain numbers, as the trainer and the file see it.
 
+use plumb_board::Square;
+
 use super::{
-    INPUTS, Network, NetworkError,
+    ALL_PLANES, Network, NetworkError, PIECE_PLANES,
     kernel::{BLOCK_LANES, Block},
 };
 
@@ -19,19 +21,31 @@ pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_SCALE;
 pub struct Shape {
     width: usize,
     buckets: usize,
+    sees_relations: bool,
 }
 
 impl Shape {
-    pub const LARGEST: Self = Self { width: 4096, buckets: 8 };
+    pub const LARGEST: Self = Self { width: 4096, buckets: 8, sees_relations: true };
 
-    pub fn new(width: usize, buckets: usize) -> Result<Self, NetworkError> {
+    pub fn new(width: usize, buckets: usize, sees_relations: bool) -> Result<Self, NetworkError> {
         if !(1..=Self::LARGEST.width).contains(&width) || !width.is_multiple_of(BLOCK_LANES) {
             return Err(NetworkError::Width(width));
         }
         if !(1..=Self::LARGEST.buckets).contains(&buckets) {
             return Err(NetworkError::Buckets(buckets));
         }
-        Ok(Self { width, buckets })
+        Ok(Self { width, buckets, sees_relations })
+    }
+
+    /// Whether the inputs go beyond where the pieces stand.
+    #[inline(always)]
+    pub fn sees_relations(self) -> bool {
+        self.sees_relations
+    }
+
+    /// The number of inputs for each side.
+    pub fn inputs(self) -> usize {
+        Square::ALL.len() * if self.sees_relations { ALL_PLANES } else { PIECE_PLANES }
     }
 
     /// The number of hidden neurons for each side.
@@ -53,7 +67,7 @@ impl Shape {
 
     /// How many input weights, hidden biases and output weights there are.
     pub(super) fn weight_counts(self) -> [usize; 3] {
-        [INPUTS * self.width, self.width, self.buckets * 2 * self.width]
+        [self.inputs() * self.width, self.width, self.buckets * 2 * self.width]
     }
 }
 
@@ -71,7 +85,8 @@ pub struct Parameters {
 impl Network {
     pub fn new(parameters: &Parameters) -> Result<Self, NetworkError> {
         let Parameters { input_weights, hidden_biases, output_weights, output_biases } = parameters;
-        let shape = Shape::new(hidden_biases.len(), output_biases.len())?;
+        let sees_relations = input_weights.len() > PIECE_PLANES * Square::ALL.len() * hidden_biases.len();
+        let shape = Shape::new(hidden_biases.len(), output_biases.len(), sees_relations)?;
         if [input_weights, hidden_biases, output_weights].map(Vec::len) != shape.weight_counts() {
             return Err(NetworkError::Size);
         }
@@ -81,7 +96,7 @@ impl Network {
         }
         Ok(Self {
             shape,
-            input_weights: to_blocks(&[input_weights, &vec![0; shape.width][..]].concat()),
+            input_weights: to_blocks(input_weights),
             hidden_biases: to_blocks(hidden_biases),
             output_weights: to_blocks(output_weights),
             output_biases: output_biases.clone(),
@@ -90,7 +105,7 @@ impl Network {
 
     pub fn parameters(&self) -> Parameters {
         Parameters {
-            input_weights: from_blocks(&self.input_weights[..INPUTS * self.hidden_biases.len()]),
+            input_weights: from_blocks(&self.input_weights),
             hidden_biases: from_blocks(&self.hidden_biases),
             output_weights: from_blocks(&self.output_weights),
             output_biases: self.output_biases.clone(),

@@ -1,17 +1,18 @@
 use std::sync::Arc;
 
-use plumb_board::{Move, random::Random};
+use plumb_board::{Game, Move, random::Random};
 
 use super::{kernel::InstructionSet, *};
 
-/// A network whose input weights are within `range` of zero.
+/// A network whose input weights are within `range` of zero. With over two buckets it sees relations.
 fn random_network(width: usize, buckets: usize, range: i16) -> Network {
+    let inputs = Shape::new(width, buckets, buckets > 2).unwrap().inputs();
     let mut random = Random::new(width as u64);
     let mut list = |count: usize, range: i16| -> Vec<i16> {
         (0..count).map(|_| (random.below(2 * range as usize + 1) as i32 - i32::from(range)) as i16).collect()
     };
     let parameters = Parameters {
-        input_weights: list(INPUTS * width, range),
+        input_weights: list(inputs * width, range),
         hidden_biases: list(width, range),
         output_weights: list(buckets * 2 * width, MAX_OUTPUT_WEIGHT),
         output_biases: list(buckets, i16::MAX).into_iter().map(|bias| i32::from(bias) * 100).collect(),
@@ -39,7 +40,7 @@ fn wander(
         let moves = current.legal_moves();
         let rare = moves.iter().find(|mv| mv.is_castling() || mv.is_en_passant());
         if let Some(&mv) = rare.or(random.pick(&moves)).filter(|_| random.below(5) > 0) {
-            accumulators.push(current.changes(mv));
+            accumulators.push();
             line.push(current.play(mv));
             played.push(mv);
         } else if line.len() > 1 {
@@ -60,7 +61,7 @@ fn wander(
 #[test]
 fn incremental_scores_equal_a_full_refresh_on_every_kernel() {
     // The widest range overflows the sums, which every kernel must do alike.
-    let shapes = [(32, 1, 40), (64, 8, 40), (96, 3, 40), (128, 8, 40), (256, 4, 40), (128, 2, i16::MAX)];
+    let shapes = [(32, 1, 40), (64, 8, 40), (96, 3, 40), (128, 8, 40), (256, 2, 40), (384, 4, i16::MAX)];
     for instructions in InstructionSet::available() {
         println!("checking {}", instructions.name());
         let (mut random, mut played) = (Random::new(1), Vec::new());
@@ -146,6 +147,48 @@ fn version_1_means_what_it_always_did() {
         assert_eq!(network.evaluate(&position(fen)), score);
     }
     assert_eq!(network.to_bytes(), version_1());
+}
+
+#[test]
+fn version_2_means_what_it_always_did() {
+    let mut parameters = Network::from_bytes(&version_1()).unwrap().parameters();
+    parameters.input_weights = (0..2432 * 32).map(|index: i32| (index * 7919 % 61 - 30) as i16).collect();
+    let bytes = Network::new(&parameters).unwrap().to_bytes();
+    assert_eq!((&bytes[..12], bytes.len()), (&b"PLUMBNET\x02\0\0\0"[..], version_1().len() + 1664 * 64));
+
+    let (network, mut random) = (Network::from_bytes(&bytes).unwrap(), Random::new(1));
+    let scores = (0..300).map(|plies| {
+        network.evaluate(Game::random(&Position::default(), plies % 100, &mut random).position())
+    });
+    assert_eq!(scores.map(i32::abs).sum::<i32>(), 312_758);
+}
+
+#[test]
+fn relations_mark_the_squares_that_their_names_say() {
+    let position = position("6k1/P4ppp/2p5/8/1b1N2q1/2N2P2/3Q2PP/4R1K1 w - - 0 1");
+    let mut planes = Planes::of(&position, Bitboard::FULL);
+    planes.relate();
+    let names = |squares: Bitboard| {
+        squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
+    };
+    let found: Vec<_> =
+        planes.0[PIECE_PLANES..].chunks(2).map(|pair| [names(pair[0]), names(pair[1])]).collect();
+    let expected = [
+        ["", "c6"],
+        ["c3", ""],
+        ["", ""],
+        ["g2 f3 d4", ""],
+        ["", "g4"],
+        ["", "g4"],
+        ["", "c6"],
+        ["d4", "g4"],
+        ["g2 c3", ""],
+        ["a7", "c6"],
+        ["a7", "c6"],
+        ["", ""],
+        ["e8", ""],
+    ];
+    assert_eq!(found, expected);
 }
 
 #[test]

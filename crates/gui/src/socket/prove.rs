@@ -41,7 +41,7 @@ impl Prove {
         let deadline = Some(started + settings::time("time_ms", self.time_ms.unwrap_or(DEFAULT_TIME_MS))?);
         self.settings.check()?;
         let megabytes = self.settings.hash_mb;
-        let fits = memory::available_megabytes().is_none_or(|free| megabytes <= free);
+        let fits = u32::try_from(megabytes).is_ok_and(memory::has_room_for);
         let prover = fits.then(|| Prover::new(reached.game.position().clone(), megabytes as usize).ok());
         let prover = prover
             .flatten()

@@ -41,6 +41,7 @@ fn a_damaged_or_mismatched_state_is_refused_and_left_alone() {
         (&good.replace("50.0", "500.0"), &[], "do not fit"),
         (&good.replace("\"max\": 100", "\"max\": 90"), &[], "Margin"),
         (&good, &["--iterations=7"], "--iterations 10000"),
+        (&good, &["--boldness=3"], "where the engine has"),
         (&good, &["--depth=3"], "nodes 1"),
         (&good, &["--only=margin"], "2 parameters, not 1"),
         (&good, &["--only=Nothing"], "'Nothing' is not among"),

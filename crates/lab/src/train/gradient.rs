@@ -1,4 +1,4 @@
-//! The loss and its gradient. Of the 768 inputs at most 32 are on, so only their rows are touched.
+//! The loss and its gradient. Few of the inputs are on, so only their rows are touched.
 
 use rayon::prelude::*;
 
@@ -74,11 +74,11 @@ pub fn mean_loss(model: &Model, samples: &[Sample]) -> Option<f64> {
 }
 
 /// One sample's way through the network and back. Rows are taken `TILE` vectors at a time, which
-/// stay in registers while the pieces go by.
+/// stay in registers while the inputs go by.
 pub struct Pass<'a, const TILE: usize> {
     model: &'a Model,
-    rows: [[u16; MAX_PIECES]; 2],
-    pieces: usize,
+    /// The inputs that are on, as each side's row of weights.
+    rows: Vec<[u16; 2]>,
     /// Where the bucket's weights begin.
     bucket: usize,
     /// The clipped sums of both sides.
@@ -88,7 +88,7 @@ pub struct Pass<'a, const TILE: usize> {
 impl<'a, const TILE: usize> Pass<'a, TILE> {
     pub fn new(model: &'a Model) -> Self {
         let hidden = vec![Lanes::ZERO; 2 * model.row_length()];
-        Self { model, rows: [[0; MAX_PIECES]; 2], pieces: 0, bucket: 0, hidden }
+        Self { model, rows: Vec::new(), bucket: 0, hidden }
     }
 
     /// The network's output, in logits.
@@ -97,16 +97,15 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
         let inputs = self.model.inputs.as_chunks::<TILE>().0;
         let biases = self.model.hidden_biases.as_chunks::<TILE>().0;
         let tiles = biases.len();
-        self.rows = sample.rows();
-        self.pieces = sample.piece_count();
-        self.bucket = self.model.shape.bucket(self.pieces) * self.model.bucket_length();
+        sample.list_rows(self.model.shape.sees_relations(), &mut self.rows);
+        self.bucket = self.model.shape.bucket(sample.piece_count()) * self.model.bucket_length();
 
         let hidden = self.hidden.as_chunks_mut::<TILE>().0;
         for side in 0..2 {
             for tile in 0..tiles {
                 let mut sums = biases[tile];
-                for &row in &self.rows[side][..self.pieces] {
-                    add(&mut sums, &inputs[usize::from(row) * tiles + tile]);
+                for rows in &self.rows {
+                    add(&mut sums, &inputs[usize::from(rows[side]) * tiles + tile]);
                 }
                 for (clipped, sum) in hidden[side * tiles + tile].iter_mut().zip(&sums) {
                     *clipped = sum.map(|sum| sum.clamp(0.0, 1.0));
@@ -138,8 +137,8 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
             for tile in 0..tiles {
                 let slopes = hidden[side * tiles + tile];
                 add(&mut biases[tile], &slopes);
-                for &row in &self.rows[side][..self.pieces] {
-                    add(&mut inputs[usize::from(row) * tiles + tile], &slopes);
+                for rows in &self.rows {
+                    add(&mut inputs[usize::from(rows[side]) * tiles + tile], &slopes);
                 }
             }
         }

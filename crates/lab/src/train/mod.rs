@@ -41,6 +41,9 @@ pub struct Args {
     /// Start from this network's weights, width and buckets
     #[arg(long, value_name = "NET", conflicts_with_all = ["width", "buckets"])]
     warm_start: Option<PathBuf>,
+    /// Add neurons to the warm start, up to this width
+    #[arg(long, value_name = "N", requires = "warm_start")]
+    widen: Option<usize>,
     /// Go on from NET.checkpoint, which an interrupted run of the same command left
     #[arg(long)]
     resume: bool,
@@ -131,15 +134,25 @@ impl Args {
     }
 
     fn fresh_trainer(&self) -> anyhow::Result<Trainer> {
-        let Settings { width, buckets, seed, .. } = self.settings;
+        let Settings { width, buckets, relations, seed, .. } = self.settings;
         let model = match &self.warm_start {
             Some(path) => {
-                Model::from(&Network::load(path).with_context(|| format!("cannot load {}", path.display()))?)
+                let network =
+                    Network::load(path).with_context(|| format!("cannot load {}", path.display()))?;
+                let (old, width) = (network.shape(), self.widen.unwrap_or(network.width()));
+                ensure!(
+                    width >= old.width(),
+                    "--widen {width} is less than the net's width, {}",
+                    old.width()
+                );
+                let shape = Shape::new(width, old.buckets(), relations || old.sees_relations())?;
+                Model::from(&network).grown(shape, Random::new(!seed))
             }
-            None => Model::random(Shape::new(width, buckets)?, Random::new(!seed)),
+            None => Model::random(Shape::new(width, buckets, relations)?, Random::new(!seed)),
         };
-        let (width, buckets) = (model.shape.width(), model.shape.buckets());
-        Ok(Trainer::new(Settings { width, buckets, ..self.settings.clone() }, model))
+        let (width, buckets, relations) =
+            (model.shape.width(), model.shape.buckets(), model.shape.sees_relations());
+        Ok(Trainer::new(Settings { width, buckets, relations, ..self.settings.clone() }, model))
     }
 }
 

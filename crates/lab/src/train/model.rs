@@ -1,8 +1,8 @@
 //! The network in floating point, and its conversion to and from the engine's integers.
 
-use plumb_board::{Piece, Square, random::Random};
+use plumb_board::{Square, random::Random};
 use plumb_eval::network::{
-    HIDDEN_SCALE, INPUTS, MAX_OUTPUT_WEIGHT, Network, NetworkError, OUTPUT_BIAS_SCALE, OUTPUT_SCALE,
+    HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, Network, NetworkError, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, PIECE_PLANES,
     Parameters, Shape,
 };
 
@@ -32,7 +32,7 @@ impl Model {
         let row = shape.width() / LANES;
         Self {
             shape,
-            inputs: vec![Lanes::ZERO; INPUTS * row],
+            inputs: vec![Lanes::ZERO; shape.inputs() * row],
             hidden_biases: vec![Lanes::ZERO; row],
             outputs: vec![Lanes::ZERO; shape.buckets() * (2 * row + 1)],
         }
@@ -48,12 +48,32 @@ impl Model {
         };
         let row = shape.width() / LANES;
         let bucket = [noise(2 * row, (shape.width() as f32).sqrt().recip()), vec![Lanes::ZERO]].concat();
+        let mut inputs = noise(PIECE_PLANES * Square::ALL.len() * row, INPUT_RANGE);
+        inputs.resize(shape.inputs() * row, Lanes::ZERO);
         Self {
             shape,
-            inputs: noise(INPUTS * row, INPUT_RANGE),
+            inputs,
             hidden_biases: vec![Lanes([HIDDEN_BIAS; LANES]); row],
             outputs: bucket.repeat(shape.buckets()),
         }
+    }
+
+    /// The same function in a shape that is no smaller, with as many buckets. New inputs and the outputs
+    /// of new neurons start at zero.
+    pub fn grown(&self, shape: Shape, random: Random) -> Self {
+        let mut grown = Self::random(shape, random);
+        let (old, new) = (self.row_length(), grown.row_length());
+        let copy_rows = |to: &mut [Lanes], from: &[Lanes]| {
+            to.chunks_mut(new).zip(from.chunks(old)).for_each(|(to, from)| to[..old].copy_from_slice(from));
+        };
+        copy_rows(&mut grown.inputs, &self.inputs);
+        copy_rows(&mut grown.hidden_biases, &self.hidden_biases);
+        grown.outputs.fill(Lanes::ZERO);
+        for (to, from) in grown.outputs.chunks_mut(2 * new + 1).zip(self.outputs.chunks(2 * old + 1)) {
+            copy_rows(&mut to[..2 * new], &from[..2 * old]);
+            to[2 * new] = from[2 * old];
+        }
+        grown
     }
 
     /// The length of one side's row of hidden neurons, in vectors.
@@ -67,12 +87,12 @@ impl Model {
         2 * self.row_length() + 1
     }
 
-    /// All weights, in families whose rows mean much the same: the squares of each piece, the hidden
+    /// All weights, in families whose rows mean much the same: the squares of each plane, the hidden
     /// biases, and the buckets. Each comes with the length of its rows.
     pub fn families(&mut self) -> Vec<(&mut [Lanes], usize)> {
         let (row, bucket) = (self.row_length(), self.bucket_length());
-        let mut families = Vec::with_capacity(Piece::ALL.len() + 2);
-        families.extend(self.inputs.chunks_mut(Square::ALL.len() * row).map(|piece| (piece, row)));
+        let mut families = Vec::new();
+        families.extend(self.inputs.chunks_mut(Square::ALL.len() * row).map(|plane| (plane, row)));
         families.extend([(&mut self.hidden_biases[..], row), (&mut self.outputs[..], bucket)]);
         families
     }

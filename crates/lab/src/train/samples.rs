@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use plumb_board::{Bitboard, Piece, Position, Square, random::Random};
+use plumb_board::{Bitboard, Piece, Position, random::Random};
 use plumb_eval::{
     SCORE_PER_LOGIT,
-    network::{Input, View},
+    network::{Planes, View},
 };
 
 use super::{model::sigmoid, settings::Settings};
@@ -47,22 +47,21 @@ impl Sample {
         self.occupied.len()
     }
 
-    /// In each of the two views, the pieces' rows of input weights, and then padding.
+    /// Lists the rows of input weights that are on: in the view of the side to move, and in its opponent's.
     #[inline(always)]
-    pub fn rows(&self) -> [[u16; MAX_PIECES]; 2] {
-        let mut inputs = [Input::new(Piece::WhitePawn, Square::A1); MAX_PIECES];
-        let mut codes = u128::from_le_bytes(self.pieces);
-        for (input, square) in inputs.iter_mut().zip(self.occupied) {
-            *input = Input::new(Piece::from_index(codes as usize & 0xF).unwrap_or(Piece::WhitePawn), square);
+    pub fn list_rows(&self, with_relations: bool, rows: &mut Vec<[u16; 2]>) {
+        let (mut planes, mut codes) = (Planes::EMPTY, u128::from_le_bytes(self.pieces));
+        for square in self.occupied {
+            planes.place(Piece::from_index(codes as usize & 0xF).unwrap_or(Piece::WhitePawn), square);
             codes >>= 4;
         }
-        let mut rows = [[0; MAX_PIECES]; 2];
-        for (rows, view) in rows.iter_mut().zip(self.views) {
-            for (row, &input) in rows.iter_mut().zip(&inputs) {
-                *row = view.row(input) as u16;
-            }
+        if with_relations {
+            planes.relate();
         }
-        rows
+        rows.clear();
+        planes.for_each_input(|input| {
+            rows.push([self.views[0].row(input) as u16, self.views[1].row(input) as u16])
+        });
     }
 }
 

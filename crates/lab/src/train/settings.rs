@@ -14,6 +14,10 @@ pub struct Settings {
     /// Outputs, chosen by the number of pieces: 1 to 8
     #[arg(long, value_name = "N", default_value_t = 8)]
     pub buckets: usize,
+    /// Add inputs for how the pieces bear on each other, also to a warm start
+    #[arg(long)]
+    #[serde(default)]
+    pub relations: bool,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
     pub epochs: u32,

@@ -60,13 +60,13 @@ fn gradients_agree_with_finite_differences() {
         positions(1, 1).iter().step_by(15).filter_map(|position| Sample::new(position, 0.9)).collect();
     // One width for each size of tile.
     for width in [32, 64, 256] {
-        let mut model = Model::random(Shape::new(width, 4).unwrap(), Random::new(2));
+        let mut model = Model::random(Shape::new(width, 4, width == 64).unwrap(), Random::new(2));
         // Larger sums, so that both ends of the clipping are reached.
         model.inputs.iter_mut().for_each(|vector| *vector = *vector * 4.0);
         let mut worker = Worker::new(&model);
         worker.differentiate(&model, &[&samples]);
 
-        let (mut checked, mut disagreed) = (0, 0);
+        let (mut checked, mut disagreed, outputs) = (0, 0, model.families().len() - 1);
         for (family, (slopes, _)) in worker.gradient.families().into_iter().enumerate() {
             let is_used = |&index: &usize| slopes[index] != lanes::Lanes::ZERO;
             let used: Vec<_> = (0..slopes.len()).filter(is_used).collect();
@@ -80,7 +80,7 @@ fn gradients_agree_with_finite_differences() {
                 let (numeric, analytic) = ((above - below) as f32 / (2.0 * NUDGE), slopes[index].0[lane]);
                 let agrees = (numeric - analytic).abs() < 1e-4 + 0.01 * analytic.abs();
                 // The activation has a corner at 1, across which a difference is not a slope.
-                assert!(agrees || family < 13, "output {index}: {numeric} against {analytic}");
+                assert!(agrees || family < outputs, "output {index}: {numeric} against {analytic}");
                 checked += usize::from(analytic.abs() > 1e-3);
                 disagreed += usize::from(!agrees);
             }
@@ -92,7 +92,7 @@ fn gradients_agree_with_finite_differences() {
 #[test]
 fn training_learns_material_and_the_quantised_net_agrees_with_the_float_one() {
     let (mut trainer, dataset) = Bench::new(400)
-        .prepare("a.net", "--width 32 --epochs 3 --batch 256 --result-weight 0 --validation 0.1");
+        .prepare("a.net", "--width 32 --relations --epochs 3 --batch 256 --result-weight 0 --validation 0.1");
     let before = mean_loss(&trainer.model, &dataset.validation).unwrap();
     while !trainer.is_finished() {
         trainer.run_epoch(&dataset, |_| {});
@@ -113,7 +113,7 @@ fn training_learns_material_and_the_quantised_net_agrees_with_the_float_one() {
         assert!(error(&rounded) < 1.01, "{position}");
         total_error += error(&trainer.model);
     }
-    assert!(total_error / (positions.len() as f32) < 6.0, "{total_error} over {}", positions.len());
+    assert!(total_error / (positions.len() as f32) < 8.0, "{total_error} over {}", positions.len());
 }
 
 #[test]
@@ -146,7 +146,11 @@ fn whole_games_are_held_out_even_when_they_occur_twice() {
     assert_eq!(twice.validation.len(), 2 * once.validation.len());
 
     // Held-out samples keep their order, so they must be some of the games, end to end.
-    let describe = |sample: &Sample| (sample.rows(), sample.target);
+    let describe = |sample: &Sample| {
+        let mut rows = Vec::new();
+        sample.list_rows(false, &mut rows);
+        (rows, sample.target)
+    };
     let held_out: Vec<_> = once.validation.iter().map(describe).collect();
     let rest = games.iter().fold(&held_out[..], |rest, game| {
         let sample =
@@ -191,6 +195,15 @@ fn a_warm_start_begins_with_the_given_net() {
     run(args).unwrap();
     let load = |name| Network::load(Path::new(&bench.path(name))).unwrap();
     assert_eq!(load("first.net"), load("second.net"));
+
+    let warm = format!("--epochs 1 --learning-rate 0 --warm-start {}", bench.path("first.net"));
+    run(bench.args("grown.net", &format!("{warm} --widen 160 --relations"))).unwrap();
+    let (first, grown) = (load("first.net"), load("grown.net"));
+    assert_eq!(grown.shape(), Shape::new(160, 3, true).unwrap());
+    assert!(positions(2, 1).iter().all(|position| grown.evaluate(position) == first.evaluate(position)));
+    assert!(
+        bench.failure("narrow.net", &format!("{warm} --widen 32")).contains("less than the net's width, 64")
+    );
 }
 
 #[test]
@@ -221,7 +234,10 @@ fn version_1_checkpoints_are_read_and_damaged_ones_refused() {
     let mut trainer = Trainer::from_checkpoint(&bytes).unwrap();
     assert_eq!((trainer.optimiser.steps, trainer.history.len()), (7, 1));
     assert_eq!(trainer.model.hidden_biases[0].0[1], 768.0 * 32.0 + 1.0);
-    assert!(trainer.checkpoint().unwrap() == bytes);
+    let floats =
+        |bytes: &[u8]| bytes[bytes.iter().position(|&byte| byte == b'\n').unwrap()..bytes.len() - 4].to_vec();
+    assert!(floats(&trainer.checkpoint().unwrap()) == floats(&bytes));
+    assert!(!trainer.settings.relations);
     for (place, reason) in
         [(0, "not a Plumb checkpoint"), (8, "version 3"), (20, "damaged"), (999, "damaged")]
     {

@@ -94,7 +94,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn extends_check(&self, node: &Node, mv: Move, next: &Position) -> bool {
         next.in_check()
-            && node.depth > check_extension_depth()
+            && node.depth >= check_extension_depth()
             && self.may_extend()
             && node.position.exchange_wins(mv, 0)
     }

@@ -37,6 +37,7 @@ impl Worker<'_> {
             return Ok(None);
         }
         if let Some(score) = reverse_futility(node) {
+            self.remember_standing_pat(node, score);
             return Ok(Some(score));
         }
         if let Some(score) = self.razor(node)? {

@@ -24,9 +24,7 @@ impl Worker<'_> {
         }
         if node.outlook.estimate >= window.beta {
             let score = self.tempered(node.outlook.estimate, &node);
-            if node.entry.is_none() {
-                self.remember(&node, score, None, false);
-            }
+            self.remember_standing_pat(&node, score);
             return Ok(score);
         }
         let (outcome, holds_on_any_path) = self.noting_path_dependence(|worker| {

@@ -120,6 +120,14 @@ impl Worker<'_> {
         Score::evaluation(self.memory.evaluator.evaluate(position) + self.sight.misjudgement(position))
     }
 
+    /// Stores a score that the evaluation alone has given, mainly to spare evaluating it again.
+    #[inline(always)]
+    pub(super) fn remember_standing_pat(&self, node: &Node, score: Score) {
+        if node.entry.is_none() {
+            self.remember(&Node { depth: Depth::HORIZON, ..*node }, score, None, false);
+        }
+    }
+
     /// Stores a node's result. Only one that `holds_on_any_path` may serve a full-depth search.
     #[inline(always)]
     pub(super) fn remember(&self, node: &Node, score: Score, mv: Option<Move>, holds_on_any_path: bool) {

@@ -1,0 +1,116 @@
+//! How the pieces bear on each other. Trained nets depend on these exact definitions and their order,
+//! so a change needs a new version of the net's file.
+
+use plumb_board::{
+    Bitboard, Color,
+    Role::{self, Bishop, King, Knight, Pawn, Queen, Rook},
+    Square, attacks,
+};
+
+use crate::classical::attack_maps::{ahead_of, beside};
+
+pub const RELATIONS: usize = 13;
+
+/// One side's pieces, and the squares that they attack.
+pub struct Army {
+    color: Color,
+    pieces: [Bitboard; 6],
+    reach: [Bitboard; 6],
+    king: Square,
+}
+
+impl Army {
+    #[inline(always)]
+    pub fn new(color: Color, pieces: [Bitboard; 6], occupied: Bitboard) -> Self {
+        let king = pieces[King].first().unwrap_or(Square::A1);
+        let reach = [
+            attacks::pawns(color, pieces[Pawn]),
+            attacks::knights(pieces[Knight]),
+            attacks::sliders(pieces[Bishop], occupied, attacks::bishop),
+            attacks::sliders(pieces[Rook], occupied, attacks::rook),
+            attacks::sliders(pieces[Queen], occupied, attacks::queen),
+            attacks::king(king),
+        ];
+        Self { color, pieces, reach, king }
+    }
+
+    #[inline(always)]
+    fn squares(&self) -> Bitboard {
+        union(&self.pieces)
+    }
+
+    /// The squares attacked by this role and all cheaper ones.
+    #[inline(always)]
+    fn reach_up_to(&self, role: Role) -> Bitboard {
+        union(&self.reach[..=role.index()])
+    }
+}
+
+/// One side's planes.
+#[inline(always)]
+pub fn relations(us: &Army, them: &Army) -> [Bitboard; RELATIONS] {
+    let (ours, occupied) = (us.squares(), us.squares() | them.squares());
+    let (defended, attacked) = (us.reach_up_to(King), them.reach_up_to(King));
+    let [pawns, _, _, rooks, queens, king] = us.pieces;
+    let officers = ours & !(pawns | king);
+    let outranked =
+        officers & them.reach[Pawn] | rooks & them.reach_up_to(Bishop) | queens & them.reach_up_to(Rook);
+    let safe_pushes =
+        them.pieces[Pawn].forward(them.color) & !(occupied | us.reach[Pawn]) & (attacked | !defended);
+    let opposed = ahead_of(them.pieces[Pawn], them.color);
+    let passers = pawns & !(opposed | beside(opposed));
+    [
+        // What each kind of officer attacks.
+        ours & them.reach[Knight],
+        ours & them.reach[Bishop],
+        ours & them.reach[Rook],
+        ours & them.reach[Queen],
+        // What is in danger.
+        outranked,
+        officers & attacked & !defended,
+        pawns & attacked & !defended,
+        officers & attacks::pawns(them.color, safe_pushes),
+        shields(us, them, occupied),
+        // Passed pawns, and those of them that can safely step on.
+        passers,
+        passers & (!(occupied | attacked)).forward(them.color),
+        // The attack on their king.
+        them.reach[King] & defended & !them.reach_up_to(Queen),
+        checks(us, them.king, occupied) & !(attacked | ours),
+    ]
+}
+
+/// The pieces of either side that stand alone between our king and a slider, or between our queen and
+/// a cheaper one. Of several queens none counts.
+#[inline(always)]
+fn shields(us: &Army, them: &Army, occupied: Bitboard) -> Bitboard {
+    let [_, _, bishops, rooks, queens, _] = them.pieces;
+    let of_the_king = shields_of(us.king, bishops | queens, rooks | queens, occupied);
+    match us.pieces[Queen].first().filter(|_| !us.pieces[Queen].several()) {
+        Some(queen) => of_the_king | shields_of(queen, bishops, rooks, occupied),
+        None => of_the_king,
+    }
+}
+
+#[inline(always)]
+fn shields_of(target: Square, diagonal: Bitboard, straight: Bitboard, occupied: Bitboard) -> Bitboard {
+    let mut shields = Bitboard::EMPTY;
+    for slider in attacks::diagonals(target) & diagonal | attacks::straights(target) & straight {
+        let between = attacks::between(target, slider) & occupied;
+        shields |= if between.several() { Bitboard::EMPTY } else { between };
+    }
+    shields
+}
+
+/// The squares within our officers' reach from which they would give check.
+#[inline(always)]
+fn checks(us: &Army, king: Square, occupied: Bitboard) -> Bitboard {
+    attacks::knight(king) & us.reach[Knight]
+        | attacks::bishop(king, occupied) & (us.reach[Bishop] | us.reach[Queen])
+        | attacks::rook(king, occupied) & (us.reach[Rook] | us.reach[Queen])
+}
+
+#[inline(always)]
+fn union(sets: &[Bitboard]) -> Bitboard {
+    sets.iter().fold(Bitboard::EMPTY, |all, &set| all | set)
+}
