@@ -13,13 +13,13 @@ pub const MAX_SKILL: u32 = 20;
 
 /// Measured points, between which the levels are interpolated: Elo, nodes, blur and blindness.
 const LADDER: [(u32, f64, f64, f64); 7] = [
-    (MIN_ELO, 115.0, 660.0, 300.0),
-    (1160, 300.0, 400.0, 120.0),
-    (1440, 700.0, 270.0, 68.0),
-    (1740, 1600.0, 145.0, 19.0),
-    (2150, 6000.0, 75.0, 8.0),
-    (2390, 20_000.0, 30.0, 2.0),
-    (MAX_ELO, 160_000.0, 0.0, 0.0),
+    (MIN_ELO, 90.0, 730.0, 345.0),
+    (1280, 300.0, 400.0, 120.0),
+    (1600, 700.0, 270.0, 68.0),
+    (1920, 1600.0, 145.0, 19.0),
+    (2330, 6000.0, 75.0, 8.0),
+    (2570, 20_000.0, 30.0, 2.0),
+    (MAX_ELO, 70_000.0, 0.0, 0.0),
 ];
 /// Like a person, a level has good and bad days: each game is played up to this far from its rating.
 /// Without that, levels that match other engines' ratings beat each other more surely than Elo allows.
