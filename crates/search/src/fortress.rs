@@ -11,11 +11,12 @@ use crate::Line;
 /// The score that wins half of all games.
 const WINNING_CENTIPAWNS: i32 = 100;
 /// Many plain wins stand still at lesser depths.
-const LEAST_DEPTH: usize = 22;
+const LEAST_DEPTH: usize = 24;
 /// Over this many depths, the score must not have climbed by more than the noise. Correction history
-/// makes it wobble, so the climb counts from the peak of as many depths before them.
-const STAGNANT_DEPTHS: usize = 8;
-const NOISE_CENTIPAWNS: i32 = 5;
+/// makes it wobble, so the climb counts from the peak of the eight depths before them.
+const STAGNANT_DEPTHS: usize = 16;
+const PEAK_DEPTHS: usize = 8;
+const NOISE_CENTIPAWNS: i32 = 12;
 /// The best line must do nothing that cannot be undone for this many plies.
 const IDLE_PLIES: usize = 16;
 
@@ -30,7 +31,7 @@ pub fn is_suspected(root: &Position, best: &Line, trend: &[i32]) -> bool {
 fn is_stagnant_win(trend: &[i32]) -> bool {
     let recent = &trend[trend.len() - 1 - STAGNANT_DEPTHS..];
     let (last, side) = (recent[STAGNANT_DEPTHS], recent[0].signum());
-    let earlier = trend.iter().rev().skip(STAGNANT_DEPTHS).take(STAGNANT_DEPTHS);
+    let earlier = trend.iter().rev().skip(STAGNANT_DEPTHS).take(PEAK_DEPTHS);
     let peak = earlier.map(|score| side * score).max().unwrap_or(0);
     recent.iter().all(|score| side * score >= WINNING_CENTIPAWNS) && side * last - peak <= NOISE_CENTIPAWNS
 }

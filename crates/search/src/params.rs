@@ -72,7 +72,7 @@ macro_rules! tunables {
 
 tunables! {
     aspiration_depth = 4 in 2..=8, off 255;
-    aspiration_margin = 15 in 4..=40;
+    aspiration_margin = 15 in 4..=60;
     aspiration_growth_percent = 45 in 20..=120;
     aspiration_reduction_limit = 3 in 0..=5;
 
@@ -89,7 +89,7 @@ tunables! {
     reverse_futility_when_safe = 53 in 0..=100;
 
     razoring_depth = 4 in 1..=6, off 0;
-    razoring_margin = 311 in 80..=500;
+    razoring_margin = 311 in 80..=600;
 
     null_move_depth = 3 in 1..=5, off 255;
     null_move_margin = 66 in 0..=200;
@@ -111,8 +111,8 @@ tunables! {
     late_move_sixteenths = 16 in 6..=32;
     history_per_ply_of_pruning = 5350 in 2500..=14000;
     futility_depth = 8 in 3..=12, off -1;
-    futility_base = 96 in 0..=240;
-    futility_margin = 72 in 30..=180;
+    futility_base = 96 in 0..=260;
+    futility_margin = 72 in 30..=200;
     bad_noisy_futility_depth = 6 in 0..=10;
     bad_noisy_futility_margin = 90 in 30..=260;
     history_pruning_depth = 4 in 2..=8, off 0;
@@ -122,7 +122,7 @@ tunables! {
 
     singular_depth = 6 in 4..=10;
     singular_entry_slack = 3 in 1..=5, off -255;
-    singular_margin_sixteenths = 18 in 6..=40;
+    singular_margin_sixteenths = 18 in 6..=48;
     double_extension_margin = 20 in 0..=60;
     triple_extension_margin = 80 in 20..=200;
     shallow_singular_margin = 46 in 0..=150;
@@ -146,10 +146,10 @@ tunables! {
     reduction_relief_for_deep_entries = 521 in 0..=1536;
     reduction_relief_per_doubt = 5 in 0..=24;
     history_per_ply_of_reduction = 11091 in 4000..=22000;
-    deeper_research_margin = 50 in 10..=140;
+    deeper_research_margin = 50 in 10..=160;
     shallower_research_margin = 8 in 0..=40;
 
-    quiescence_futility_margin = 151 in 30..=320;
+    quiescence_futility_margin = 151 in 30..=400;
     quiescence_exchange_floor = -33 in -150..=0;
     quiescence_moves = 2 in 1..=6;
 
@@ -165,6 +165,7 @@ tunables! {
     victim_weight = 16 in 6..=32;
     tolerated_exchange_loss = 20 in -50..=150;
     history_per_exchange_point = 64 in 16..=160;
+    // For a move into the reach of any cheaper piece, most often a pawn.
     pawn_threat_penalty = 12000 in 2000..=30000;
     escape_bonus = 8000 in 0..=20000;
     check_bonus = 8000 in 0..=20000;
@@ -175,7 +176,7 @@ tunables! {
     move_correction_weight = 72 in 0..=160;
     correction_rate_percent = 23 in 4..=50, off 0;
 
-    moves_to_plan_for = 32 in 14..=50;
+    moves_to_plan_for = 32 in 12..=50;
     moves_to_reserve_for = 60 in 30..=100;
     least_spendable_percent = 10 in 2..=30;
     increment_spent_percent = 67 in 40..=100;

@@ -48,6 +48,10 @@ fn the_depth_comes_back_under_any_hash_size_and_evaluation() {
         let lines = host.until(format!("ucinewgame\nposition {GAME}\ngo depth 11"), "bestmove");
         assert_eq!([field(&lines[0], "depth"), field(&lines[1], "depth")], ["10", "11"]);
         assert_eq!(nodes(&lines[0]), 0);
+        if name == "Hash" {
+            host.ask(LOAD);
+            assert_table_is_used(&mut host, GAME, 8);
+        }
     }
 }
 
@@ -96,10 +100,24 @@ fn a_file_that_is_damaged_deeper_or_of_another_position_is_never_overwritten() {
 
 #[test]
 fn a_file_of_version_1_opens_whole() {
-    let mut host = host_with(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/uci/version-1.hash")));
+    let fixture = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/uci/version-1.hash"));
+    let mut host = host_with(fixture);
     host.ask(LOAD);
     let (_, info) = host.search(GAME, "depth 1");
     assert_eq!((field(&info, "depth").as_str(), nodes(&info)), ("11", 0));
-    host.ask(LOAD);
-    assert_table_is_used(&mut host, GAME, 9);
+
+    // How much work its entries save depends on the net, so they are counted instead.
+    let folder = tempfile::tempdir().unwrap();
+    host.set("Hash File", folder.path().join("again").display());
+    assert!(host.ask(SAVE).starts_with("info string saved"));
+    let again = fs::read(folder.path().join("again")).unwrap();
+    assert_eq!(again.len(), fs::read(fixture).unwrap().len());
+
+    // They are found by their keys, which must not have changed.
+    let mut position = plumb_board::Position::default();
+    for (ply, text) in ["e2e4", "c7c5", "g1f3"].into_iter().enumerate() {
+        position = position.play(position.parse_move(text).unwrap());
+        let check = (position.key() % (1 << 21)).to_le_bytes();
+        assert_eq!(again.windows(3).any(|bytes| bytes == &check[..3]), ply > 0, "after {text}");
+    }
 }
