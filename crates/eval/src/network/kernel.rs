@@ -98,7 +98,7 @@ impl InstructionSet {
     }
 
     /// Intel's first cores with AVX-512, known by their lack of VBMI2, lower their clock to run it.
-    fn slows_the_cpu(self) -> bool {
+    pub(super) fn slows_the_cpu(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         return matches!(self, Self::Avx512(_)) && !std::arch::is_x86_feature_detected!("avx512vbmi2");
         #[cfg(not(target_arch = "x86_64"))]

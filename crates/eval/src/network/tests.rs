@@ -104,7 +104,8 @@ fn kernels_can_be_disabled() {
     let best_without = |names: &[&str]| InstructionSet::best_without(|name| names.contains(&name)).name();
     assert_eq!(best_without(&["avx2", "neon"]), "plain");
     assert_ne!(best_without(&["avx512"]), "avx512");
-    assert_eq!(best_without(&[]) == "plain", InstructionSet::available().count() == 1);
+    let fastest = InstructionSet::available().find(|set| !set.slows_the_cpu());
+    assert_eq!(Some(best_without(&[])), fastest.map(InstructionSet::name));
 }
 
 #[test]
