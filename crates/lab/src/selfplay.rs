@@ -2,6 +2,7 @@
 
 use std::{
     io::Write,
+    num::NonZeroUsize,
     path::PathBuf,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::{Instant, SystemTime},
@@ -48,6 +49,9 @@ pub struct Args {
     /// Play only every Nth game, starting with game I
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
+    /// Play up to this many plies of each search's line before searching again
+    #[arg(long, value_name = "PLIES", default_value_t = NonZeroUsize::MIN)]
+    stride: NonZeroUsize,
     #[command(flatten)]
     teacher: TeacherArgs,
 }
@@ -68,7 +72,11 @@ pub fn run(args: Args) -> Result<()> {
             if out_of_time || args.games.is_some_and(|games| number > games) {
                 return Ok(());
             }
-            let record = play_game(teacher, &mut Random::new(Random::new(seed).next_u64() ^ number));
+            let record = play_game(
+                teacher,
+                args.stride.get(),
+                &mut Random::new(Random::new(seed).next_u64() ^ number),
+            );
             file.append(&record)?;
             games.fetch_add(1, Relaxed);
             positions.fetch_add(record.plies.len() as u64, Relaxed);
@@ -81,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{games} games, {positions} positions in {seconds:.0} s, seed {seed}")?)
 }
 
-fn play_game(teacher: &mut Teacher, random: &mut Random) -> Record {
+fn play_game(teacher: &mut Teacher, stride: usize, random: &mut Random) -> Record {
     teacher.new_game();
     let start = playable_opening(teacher, random);
     let adjudicates = random.below(UNADJUDICATED_ONE_IN) != 0;
@@ -91,7 +99,10 @@ fn play_game(teacher: &mut Teacher, random: &mut Random) -> Record {
             (Some(Ending::Checkmate { winner }), _) => break Some(winner),
             (Some(_), _) => break None,
             (None, Some(winner)) if adjudicates => break winner,
-            (None, _) => plies.extend(teacher.judge(&game).filter(|ply| game.play(ply.mv).is_ok())),
+            (None, _) => {
+                let line = teacher.expected_plies(&game).take(stride);
+                plies.extend(line.take_while(|ply| game.ending().is_none() && game.play(ply.mv).is_ok()));
+            }
         }
     };
     Record {
@@ -131,6 +142,16 @@ fn adjudicate(plies: &[Ply], last_mover: Color) -> Option<Option<Color>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stride_plays_on_along_the_line_with_its_score() {
+        let mut teacher = Teacher::new(plumb_eval::Evaluation::default(), 1000).unwrap();
+        let mut opening = |stride| play_game(&mut teacher, stride, &mut Random::new(4)).plies[..2].to_vec();
+        let (searched, followed) = (opening(1), opening(2));
+        assert_eq!(followed[0], searched[0]);
+        assert_eq!(followed[1].score, -followed[0].score);
+        assert_ne!(followed[1].score, searched[1].score);
+    }
 
     #[test]
     fn adjudication_needs_both_sides_to_agree() {

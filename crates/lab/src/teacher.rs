@@ -51,7 +51,7 @@ pub struct Teacher {
 }
 
 impl Teacher {
-    fn new(evaluation: Evaluation, nodes: u64) -> Result<Self> {
+    pub fn new(evaluation: Evaluation, nodes: u64) -> Result<Self> {
         let mut searcher = Searcher::new(evaluation);
         // A table just large enough for a game stays in the CPU's cache.
         let megabytes = (nodes / 1000).clamp(1, 256) as usize;
@@ -71,8 +71,16 @@ impl Teacher {
 
     /// The best move and its score, unless there is no move.
     pub fn judge(&mut self, game: &Game) -> Option<Ply> {
+        self.expected_plies(game).next()
+    }
+
+    /// The best line, with its score as each side in turn sees it.
+    pub fn expected_plies(&mut self, game: &Game) -> impl Iterator<Item = Ply> + use<> {
         let report = self.searcher.search(&Request::new(game, self.limits), &Control::default(), None);
-        report.lines.first().map(|line| Ply { mv: line.moves[0], score: line.score.0 as i16 })
+        report.lines.into_iter().take(1).flat_map(|line| {
+            let scores = [line.score, -line.score].into_iter().cycle();
+            line.moves.into_iter().zip(scores).map(|(mv, score)| Ply { mv, score: score.0 as i16 })
+        })
     }
 }
 
