@@ -34,7 +34,7 @@ impl<'a, K: Kernel> Layers<'a, K> {
     /// Puts one input into a side's sums.
     #[inline(always)]
     pub fn add(self, sums: &mut [Block], view: View, input: Input) {
-        self.combine(sums, self.weights(view, input), Sign::Plus);
+        self.combine(sums, self.row(self.input_weights, view.row(input)), Sign::Plus);
     }
 
     /// Writes both sides' sums at `to` from those at `from`. They are taken `TILE` blocks at a time,
@@ -84,8 +84,9 @@ impl<'a, K: Kernel> Layers<'a, K> {
     pub fn score(self, ours: &[Block], theirs: &[Block], pieces: usize) -> i32 {
         let Network { shape, output_weights, output_biases, .. } = self.network;
         let bucket = shape.bucket(pieces);
-        let (ours, our_weights) = (self.row(ours, 0), self.row(output_weights, 2 * bucket));
-        let (theirs, their_weights) = (self.row(theirs, 0), self.row(output_weights, 2 * bucket + 1));
+        let row = |rows, index: usize| K::registers(self.row(rows, index));
+        let (ours, our_weights) = (row(ours, 0), row(output_weights, 2 * bucket));
+        let (theirs, their_weights) = (row(theirs, 0), row(output_weights, 2 * bucket + 1));
         let mut totals = self.kernel.zero();
         for index in 0..ours.len() {
             totals = self.kernel.activate(totals, ours[index], our_weights[index]);
@@ -97,13 +98,8 @@ impl<'a, K: Kernel> Layers<'a, K> {
     }
 
     #[inline(always)]
-    fn weights(self, view: View, input: Input) -> &'a [Block] {
-        &self.input_weights[view.row(input) * self.blocks..][..self.blocks]
-    }
-
-    #[inline(always)]
-    fn row(self, rows: &[Block], index: usize) -> &[K::Register] {
-        K::registers(&rows[index * self.blocks..][..self.blocks])
+    fn row(self, rows: &[Block], index: usize) -> &[Block] {
+        &rows[index * self.blocks..][..self.blocks]
     }
 }
 

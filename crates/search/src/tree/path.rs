@@ -56,7 +56,8 @@ impl Worker<'_> {
 
     #[inline(always)]
     pub(super) fn last_moves(&self) -> [Gesture; 2] {
-        [self.frame_before(1).gesture, self.frame_before(2).gesture]
+        let [last, before, _] = self.moves_before(0);
+        [last, before]
     }
 
     /// The moves that continuation history sees behind a move made `plies` ago.
