@@ -88,9 +88,6 @@ tunables! {
     reverse_futility_doubt_percent = 40 in 0..=150;
     reverse_futility_when_safe = 53 in 0..=100;
 
-    razoring_depth = 4 in 1..=6, off 0;
-    razoring_margin = 311 in 80..=600;
-
     null_move_depth = 3 in 1..=5, off 255;
     null_move_margin = 66 in 0..=200;
     null_move_margin_per_ply = 8 in 0..=25;
@@ -99,13 +96,6 @@ tunables! {
     null_move_surplus_per_ply = 170 in 60..=400;
     null_move_surplus_plies = 3 in 1..=6;
     null_move_verification_depth = 14 in 6..=20;
-
-    probcut_depth = 5 in 4..=8, off 255;
-    probcut_margin = 207 in 80..=400;
-    probcut_when_improving = 45 in 0..=80;
-    probcut_reduction = 4 in 3..=5;
-
-    unordered_reduction_depth = 4 in 2..=8, off 255;
 
     late_move_base = 5 in 1..=8, off 999;
     late_move_sixteenths = 16 in 6..=32;
@@ -182,8 +172,8 @@ tunables! {
     increment_spent_percent = 67 in 40..=100;
     overrun_percent = 450 in 200..=700;
     clock_at_stake_percent = 70 in 40..=85;
-    effort_base_percent = 205 in 140..=280;
-    effort_slope_percent = 140 in 60..=140;
+    effort_base_percent = 205 in 140..=280, off 100;
+    effort_slope_percent = 140 in 60..=140, off 0;
     unsettled_percent = 135 in 100..=200;
     settling_percent_per_depth = 8 in 0..=15;
     settled_percent = 80 in 50..=100;

@@ -12,11 +12,27 @@ mod offered {
     /// OpenBench's customary learning rate at the end of a run.
     const FINAL_RATE: f64 = 0.002;
 
+    /// Parameters that the search no longer has. Scripts may still set them, to no effect.
+    const RETIRED: [&str; 7] = [
+        "razoring_depth",
+        "razoring_margin",
+        "probcut_depth",
+        "probcut_margin",
+        "probcut_when_improving",
+        "probcut_reduction",
+        "unordered_reduction_depth",
+    ];
+    /// No retired parameter went higher.
+    const RETIRED_MAX: i32 = 600;
+
     pub fn options() -> impl Iterator<Item = String> {
-        TUNABLES.iter().map(|Tunable { name, default, allowed, .. }| {
-            let (min, max) = (allowed.start(), allowed.end());
+        let spin = |name: &str, default: i32, min: i32, max: i32| {
             format!("option name {name} type spin default {default} min {min} max {max}")
-        })
+        };
+        let live = move |Tunable { name, default, allowed, .. }: &Tunable| {
+            spin(name, *default, *allowed.start(), *allowed.end())
+        };
+        TUNABLES.iter().map(live).chain(RETIRED.map(|name| spin(name, 0, 0, RETIRED_MAX)))
     }
 
     /// The input for an SPSA run. The last step is a twentieth of the range, but must still round to 1.
@@ -30,6 +46,9 @@ mod offered {
 
     /// None if `name` is not a parameter.
     pub fn set(name: &str, value: &str) -> Option<Result<(), String>> {
+        if RETIRED.iter().any(|retired| retired.eq_ignore_ascii_case(name)) {
+            return Some(Ok(()));
+        }
         let tunable = TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
         let (min, max) = (tunable.allowed.start(), tunable.allowed.end());
         let number = value.parse().ok().filter(|number| (min..=max).contains(&number));

@@ -45,17 +45,6 @@ impl Worker<'_> {
             - i32::from(node.depth > Depth::ONE && !node.was_pv && gain < -hindsight_reduction_margin());
     }
 
-    /// Internal iterative reduction: with no hash move the ordering is poor, so search shallower now and
-    /// leave a move for the next visit.
-    #[inline(always)]
-    pub(super) fn reduce_if_unordered<N: NodeKind>(&self, node: &mut Node) {
-        let should_have_a_move =
-            (N::IS_PV || node.expects_cutoff) && node.depth >= unordered_reduction_depth();
-        if self.policy.may_skip() && should_have_a_move && node.hash_move.is_none() {
-            node.depth = node.depth - 1;
-        }
-    }
-
     /// Singular extension: a hash move far better than all others carries the whole node, so it earns
     /// more depth. If instead the others also reach beta in a shallow search, bet that one really does.
     #[inline(always)]

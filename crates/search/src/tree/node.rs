@@ -84,7 +84,6 @@ impl Worker<'_> {
         if let Some(score) = self.prune_node::<N>(&node)? {
             return Ok(score);
         }
-        self.reduce_if_unordered::<N>(&mut node);
         self.search_moves::<N>(&node)
     }
 }

@@ -14,8 +14,6 @@ use crate::{
     Score,
     history::Context,
     params::*,
-    picker::Picker,
-    score::Window,
     threats::Threats,
     units::{Depth, Ply},
 };
@@ -40,25 +38,7 @@ impl Worker<'_> {
             self.remember_standing_pat(node, score);
             return Ok(Some(score));
         }
-        if let Some(score) = self.razor(node)? {
-            return Ok(Some(score));
-        }
-        if let Some(score) = self.null_move(node)? {
-            return Ok(Some(score));
-        }
-        self.probcut(node)
-    }
-
-    /// Razoring: far below alpha, only a capture could help, so ask quiescence. Misses quiet tactics.
-    #[inline(always)]
-    fn razor(&mut self, node: &Node) -> Searched<Option<Score>> {
-        if node.depth > razoring_depth()
-            || node.outlook.estimate + razoring_margin() * node.depth > node.window.alpha
-        {
-            return Ok(None);
-        }
-        let score = self.quiesce::<Scout>(node.position, node.window)?;
-        Ok((score <= node.window.alpha).then_some(score))
+        self.null_move(node)
     }
 
     /// Null move: if passing the turn still reaches beta, a real move surely does. That is false in
@@ -103,35 +83,6 @@ impl Worker<'_> {
         let score = self.search_moves::<Scout>(&Node { depth, expects_cutoff: false, ..*node })?;
         self.first_ply_for_null_moves = before;
         Ok(score >= node.window.beta)
-    }
-
-    /// ProbCut: a capture that beats beta by a wide margin in a shallow search would beat it in a deep
-    /// one. Misses a slow refutation of the capture.
-    #[inline(always)]
-    fn probcut(&mut self, node: &Node) -> Searched<Option<Score>> {
-        let margin = probcut_margin() - when(node.outlook.is_improving, probcut_when_improving());
-        let (position, target) = (node.position, node.window.beta + margin);
-        if node.depth < probcut_depth() || node.entry.is_some_and(|entry| entry.score < target) {
-            return Ok(None);
-        }
-        let (window, depth) = (Window::reaching(target), node.depth - probcut_reduction());
-        let mut picker = Picker::noisy(&self.memory.moves, node.hash_move);
-        while let Some(mv) = self.next_move(&mut picker, position, &Context::default()) {
-            if !position.exchange_wins(mv, target.0 - node.outlook.evaluation.0) {
-                continue;
-            }
-            let score = self.after_move(position, mv, |worker, next| {
-                match -worker.quiesce::<Scout>(next, -window)? {
-                    score if score < target => Ok(score),
-                    _ => Ok(-worker.search::<Scout>(next, -window, depth, !node.expects_cutoff)?),
-                }
-            })?;
-            if score >= target {
-                self.remember(&Node { window, depth: depth + 1, ..*node }, score, Some(mv), false);
-                return Ok(Some(if score.is_decided() { score } else { score - margin }));
-            }
-        }
-        Ok(None)
     }
 
     /// Judges a move. Until some move avoids a loss, any other might be the only defence.
