@@ -15,7 +15,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     pub const CLASSICAL: Self = Self { even: [594.2, -1020.9, 536.5], spread: [164.3, -88.4, 49.6] };
-    pub const NETWORK: Self = Self { even: [359.1, -423.9, 174.4], spread: [52.4, 103.5, -46.5] };
+    pub const NETWORK: Self = Self { even: [287.4, -107.1, -66.5], spread: [41.7, 158.9, -90.9] };
 
     /// The material on the board as a fraction of the start's, held to the range that games cover well.
     pub fn material(position: &Position) -> f64 {

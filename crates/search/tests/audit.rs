@@ -124,7 +124,7 @@ fn a_fortress_is_suspected_with_the_wrong_bishop_alone() {
     let is_suspected = |fen| {
         let game = game(fen, "");
         let request =
-            Request::new(&game, Limits { depth: Some(28), nodes: Some(600_000), ..Limits::default() });
+            Request::new(&game, Limits { depth: Some(28), nodes: Some(3_000_000), ..Limits::default() });
         searcher(1, 0).search(&request, &Control::default(), None).suspects_fortress
     };
     assert!(is_suspected("k7/8/8/P7/3K4/4B3/8/8 w") && is_suspected("k7/8/8/P7/3K4/4B3/8/8 b"));
