@@ -3,7 +3,7 @@
 use std::{
     path::Path,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering::SeqCst},
     },
     thread::{self, JoinHandle},
@@ -11,7 +11,7 @@ use std::{
 };
 
 use plumb_board::Game;
-use plumb_search::{Control, Searcher};
+use plumb_search::{Control, Searcher, lock};
 
 use crate::{
     Analysis, Event, Limits, OptionError, OptionInfo, Options, SaveError, SavedAnalysis,
@@ -216,11 +216,6 @@ impl Engine {
         remarks.iter().for_each(|remark| self.notice(remark));
         Ok(())
     }
-}
-
-/// Nothing that these locks guard is left half changed, so one that a panic has poisoned is still good.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Default for Engine {

@@ -2,11 +2,11 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use plumb_board::Variant;
-use plumb_search::prover::Proof;
+use plumb_search::{lock, prover::Proof};
 use tokio::sync::Semaphore;
 
 use crate::{
@@ -53,9 +53,4 @@ impl App {
         let found = lock(&self.proofs).iter().find(|kept| kept.id == id).cloned();
         found.ok_or_else(|| no_such("proof", format!("{id} any more; prove the mate again")))
     }
-}
-
-/// A panic leaves nothing half changed under these locks: a transaction rolls back as it unwinds.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

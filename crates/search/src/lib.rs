@@ -39,7 +39,7 @@ pub use sight::Sight;
 pub use table::{OutOfMemory, SharedTable};
 pub use units::MAX_DEPTH;
 
-/// Nothing that these locks guard is left half changed, so one that a panic has poisoned is still good.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Locks a mutex even if a panic has poisoned it. What it guards must never be left half changed.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

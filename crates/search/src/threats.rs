@@ -12,16 +12,15 @@ pub struct Threats {
 impl Threats {
     #[inline(always)]
     pub fn against_the_mover(position: &Position) -> Self {
-        let (us, occupied) = (position.turn(), position.occupied());
-        let theirs = |role: Role| position.pieces(!us, role);
+        let them = !position.turn();
+        let pieces = std::array::from_fn(|role| position.pieces(them, Role::ALL[role]));
+        let reach = attacks::by_role(them, &pieces, position.occupied());
 
-        let by_pawns = attacks::pawns(!us, theirs(Role::Pawn));
-        let by_knights = by_pawns | attacks::knights(theirs(Role::Knight));
-        let by_minors = by_knights | attacks::sliders(theirs(Role::Bishop), occupied, attacks::bishop);
-        let by_rooks = by_minors | attacks::sliders(theirs(Role::Rook), occupied, attacks::rook);
-        let by_queens = by_rooks | attacks::sliders(theirs(Role::Queen), occupied, attacks::queen);
+        let by_pawns = reach[Role::Pawn];
+        let by_minors = by_pawns | reach[Role::Knight] | reach[Role::Bishop];
+        let by_rooks = by_minors | reach[Role::Rook];
         Self {
-            all: by_queens | attacks::king(position.king(!us)),
+            all: by_rooks | reach[Role::Queen] | reach[Role::King],
             by_cheaper: [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY],
         }
     }

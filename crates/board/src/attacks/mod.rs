@@ -39,23 +39,31 @@ pub fn knight(square: Square) -> Bitboard {
     Bitboard(KNIGHT[square])
 }
 
-/// The squares that any of a set of knights attack.
+/// For each role, the squares that one side's pieces of that role attack. `pieces` must hold a king.
 #[doc(hidden)]
 #[inline(always)]
-pub fn knights(knights: Bitboard) -> Bitboard {
+pub fn by_role(color: Color, pieces: &[Bitboard; 6], occupied: Bitboard) -> [Bitboard; 6] {
+    [
+        pawns(color, pieces[Role::Pawn]),
+        knights(pieces[Role::Knight]),
+        sliders(pieces[Role::Bishop], occupied, bishop),
+        sliders(pieces[Role::Rook], occupied, rook),
+        sliders(pieces[Role::Queen], occupied, queen),
+        king(pieces[Role::King].first().unwrap_or(Square::A1)),
+    ]
+}
+
+/// The squares that any of a set of knights attack.
+#[inline(always)]
+fn knights(knights: Bitboard) -> Bitboard {
     let one_aside = (knights.east() | knights.west()).0;
     let two_aside = (knights.east().east() | knights.west().west()).0;
     Bitboard(one_aside << 16 | one_aside >> 16 | two_aside << 8 | two_aside >> 8)
 }
 
 /// The squares that any of a set of sliders attack, given how one of them does.
-#[doc(hidden)]
 #[inline(always)]
-pub fn sliders(
-    sliders: Bitboard,
-    occupied: Bitboard,
-    reach: impl Fn(Square, Bitboard) -> Bitboard,
-) -> Bitboard {
+fn sliders(sliders: Bitboard, occupied: Bitboard, reach: impl Fn(Square, Bitboard) -> Bitboard) -> Bitboard {
     let mut squares = Bitboard::EMPTY;
     for from in sliders {
         squares |= reach(from, occupied);

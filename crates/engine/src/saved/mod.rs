@@ -14,11 +14,11 @@ use std::{
 
 use plumb_board::Game;
 use plumb_eval::Evaluation;
-use plumb_search::{Bound, Report, SharedTable};
+use plumb_search::{Bound, Report, SharedTable, lock};
 pub(crate) use snapshot::Snapshot;
 use snapshot::fingerprint;
 
-use crate::{Analysis, engine::lock};
+use crate::Analysis;
 
 /// What a saved file holds, beside the hash table.
 #[derive(Clone, Debug)]

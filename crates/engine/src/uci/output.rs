@@ -8,9 +8,10 @@ use std::{
 };
 
 use plumb_board::{Position, Variant};
+use plumb_search::lock;
 
 use super::render::Style;
-use crate::{Event, engine::lock};
+use crate::Event;
 
 /// A longer notice would only be echoing a runaway line of input.
 const MAX_NOTICE_CHARS: usize = 1000;

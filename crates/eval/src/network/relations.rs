@@ -23,15 +23,7 @@ impl Army {
     #[inline(always)]
     pub fn new(color: Color, pieces: [Bitboard; 6], occupied: Bitboard) -> Self {
         let king = pieces[King].first().unwrap_or(Square::A1);
-        let reach = [
-            attacks::pawns(color, pieces[Pawn]),
-            attacks::knights(pieces[Knight]),
-            attacks::sliders(pieces[Bishop], occupied, attacks::bishop),
-            attacks::sliders(pieces[Rook], occupied, attacks::rook),
-            attacks::sliders(pieces[Queen], occupied, attacks::queen),
-            attacks::king(king),
-        ];
-        Self { color, pieces, reach, king }
+        Self { color, pieces, reach: attacks::by_role(color, &pieces, occupied), king }
     }
 
     #[inline(always)]

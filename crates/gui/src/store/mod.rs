@@ -18,16 +18,14 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use plumb_search::lock;
 use rusqlite::{Connection, TransactionBehavior};
 use schema::Refusal;
 pub use search::Filter;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{
-    app::lock,
-    error::{Result, failed},
-};
+use crate::error::{Result, failed};
 
 const FILE_NAME: &str = "library.sqlite";
 /// How long to wait for another server to finish its transaction.
@@ -84,6 +82,7 @@ impl Store {
         kind: TransactionBehavior,
         work: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
+        // A panic leaves nothing half changed: a transaction rolls back as it unwinds.
         let mut connection = lock(&self.connection);
         let transaction = connection.transaction_with_behavior(kind)?;
         // A newer Plumb may have migrated the file under this one.
