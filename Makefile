@@ -27,7 +27,7 @@ CHROMIUM ?= $(call find_program,chromium chromium-browser google-chrome \
 	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
 PLUMB ?= $(if $(filter /%,$(firstword $(TARGET))),,$(CURDIR)/)$(TARGET)/debug/plumb$(SUFFIX)
 
-.PHONY: engine play lab test test-rust test-page lint lint-rust lint-page clean
+.PHONY: engine play lab test test-programs test-rust test-page test-page-if-able lint lint-rust lint-page clean
 
 engine:
 	$(CARGO) build --release --locked --package plumb-chess --features "$(FEATURES)"
@@ -40,12 +40,17 @@ lab:
 	$(CARGO) build --release --locked --package plumb-lab
 	$(call install_as,plumb-lab,plumb-lab)
 
-test: test-rust
+test: test-rust test-page-if-able
+
+test-page-if-able: test-programs
 	@if [ -z "$(NPM)" ]; then echo "Skipping the browser tests: npm was not found."; \
 	elif [ -z "$(CHROMIUM)" ]; then echo "Skipping the browser tests: install Chromium, or set CHROMIUM."; \
 	else $(MAKE) --no-print-directory test-page; fi
 
-test-rust:
+test-programs:
+	$(CARGO) test --workspace --locked --no-run
+
+test-rust: test-programs
 	$(CARGO) test --workspace --locked
 
 test-page: $(WEB_PACKAGES)
