@@ -14,11 +14,11 @@ pub const MAX_SKILL: u32 = 20;
 /// Measured points, between which the levels are interpolated: Elo, nodes, blur and blindness.
 const LADDER: [(u32, f64, f64, f64); 7] = [
     (MIN_ELO, 90.0, 730.0, 345.0),
-    (1280, 300.0, 400.0, 120.0),
-    (1600, 700.0, 270.0, 68.0),
-    (2010, 1600.0, 145.0, 19.0),
-    (2440, 6000.0, 75.0, 8.0),
-    (2670, 20_000.0, 30.0, 2.0),
+    (1360, 300.0, 400.0, 120.0),
+    (1700, 700.0, 270.0, 68.0),
+    (2110, 1600.0, 145.0, 19.0),
+    (2540, 6000.0, 75.0, 8.0),
+    (2730, 20_000.0, 30.0, 2.0),
     (MAX_ELO, 70_000.0, 0.0, 0.0),
 ];
 /// Like a person, a level has good and bad days: each game is played up to this far from its rating.

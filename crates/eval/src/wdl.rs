@@ -15,7 +15,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     pub const CLASSICAL: Self = Self { even: [594.2, -1020.9, 536.5], spread: [164.3, -88.4, 49.6] };
-    pub const NETWORK: Self = Self { even: [287.4, -107.1, -66.5], spread: [41.7, 158.9, -90.9] };
+    pub const NETWORK: Self = Self { even: [299.4, -283.9, 79.9], spread: [63.9, 83.4, -46.4] };
 
     /// The material on the board as a fraction of the start's, held to the range that games cover well.
     pub fn material(position: &Position) -> f64 {
