@@ -9,7 +9,7 @@ use plumb_formats::pgn::{self, NodeId};
 use super::{Evaluation, Judgement, Review, ReviewedMove};
 
 /// Lichess's centipawns in one of ours. `scripts/review_agreement.py` fits it.
-const LICHESS_CENTIPAWNS: f64 = 1.18;
+const LICHESS_CENTIPAWNS: f64 = 0.96;
 /// No evaluation is shown as more than this, which is what a tablebase win comes to.
 const CERTAIN_WIN: i32 = 10_000;
 const MOST_PLIES_IN_A_LINE: usize = 10;
