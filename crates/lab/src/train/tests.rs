@@ -70,7 +70,7 @@ fn gradients_agree_with_finite_differences() {
         for (family, (slopes, _)) in worker.gradient.families().into_iter().enumerate() {
             let is_used = |&index: &usize| slopes[index] != lanes::Lanes::ZERO;
             // Three shares no factor with the length of a row, so each part of a row still gets its turn.
-            let stride = if family < outputs - 1 { 3 } else { 1 };
+            let stride = if width > 32 && family < outputs - 1 { 3 } else { 1 };
             let used: Vec<_> = (0..slopes.len()).filter(is_used).step_by(stride).collect();
             // Lane 0 of a bucket's last vector is its bias.
             for (&index, lane) in used.iter().flat_map(|index| [(index, 0), (index, random.below(LANES))]) {
