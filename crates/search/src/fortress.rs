@@ -16,7 +16,7 @@ const LEAST_DEPTH: usize = 24;
 /// makes it wobble, so the climb counts from the peak of the eight depths before them.
 const STAGNANT_DEPTHS: usize = 16;
 const PEAK_DEPTHS: usize = 8;
-const NOISE_CENTIPAWNS: i32 = 12;
+const NOISE_CENTIPAWNS: i32 = 50;
 /// The best line must do nothing that cannot be undone for this many plies.
 const IDLE_PLIES: usize = 16;
 

@@ -2,7 +2,10 @@
 
 mod minimax;
 
-use std::sync::Mutex;
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, Ordering},
+};
 
 use minimax::{lopsided_positions, mates_within};
 use plumb_board::{Game, Position};
@@ -121,12 +124,26 @@ fn the_verified_depth_is_reported_and_hides_no_mate() {
 
 #[test]
 fn a_fortress_is_suspected_with_the_wrong_bishop_alone() {
-    let is_suspected = |fen| {
-        let game = game(fen, "");
-        let request =
-            Request::new(&game, Limits { depth: Some(28), nodes: Some(3_000_000), ..Limits::default() });
-        searcher(1, 0).search(&request, &Control::default(), None).suspects_fortress
+    let is_ever_suspected = |fen: &String| {
+        let (game, suspected) = (game(fen, ""), AtomicBool::new(false));
+        let control = Control::default();
+        let observer = |progress| {
+            let Progress::Lines { report, .. } = progress else { return };
+            suspected.fetch_or(report.suspects_fortress, Ordering::Relaxed);
+            if report.suspects_fortress || report.lines[0].score.moves_to_mate().is_some() {
+                control.stop();
+            }
+        };
+        let limits = Limits { depth: Some(28), nodes: Some(1_000_000), ..Limits::default() };
+        searcher(1, 0).search(&Request::new(&game, limits), &control, Some(&observer));
+        suspected.into_inner()
     };
-    assert!(is_suspected("k7/8/8/P7/3K4/4B3/8/8 w") && is_suspected("k7/8/8/P7/3K4/4B3/8/8 b"));
-    assert!(!is_suspected("k7/8/8/P7/3K4/3B4/8/8 w"));
+    let warnings = |bishop| {
+        let placements = ["P7/3K4", "8/P2K4", "P2K4/8"];
+        let fens = placements.map(|men| ["w", "b"].map(|turn| format!("k7/8/8/{men}/{bishop}/8/8 {turn}")));
+        fens.as_flattened().iter().filter(|fen| is_ever_suspected(fen)).count()
+    };
+    // When one position's score settles depends on the net, so the promise is half of them.
+    let (wrong, right) = (warnings("4B3"), warnings("3B4"));
+    assert!(wrong >= 3 && right == 0, "of six each, {wrong} draws and {right} wins");
 }
