@@ -18,7 +18,7 @@ use crate::{
     job::{Job, Listener},
     options::{CLEAR_HASH, LOAD_HASH, SAVE_HASH},
     resources::Resources,
-    saved::Keeper,
+    saved::{Bookmark, Keeper},
 };
 
 /// A chess engine with its own hash table, threads and options.
@@ -110,6 +110,19 @@ impl Engine {
             );
         }
         Ok(saved)
+    }
+
+    /// Where the latest search stands.
+    #[doc(hidden)]
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        self.keeper.bookmark()
+    }
+
+    /// Like [`Self::load_analysis`], but the hash table stays as it is.
+    #[doc(hidden)]
+    pub fn return_to(&mut self, bookmark: Bookmark) {
+        self.finish();
+        self.keeper.return_to(bookmark);
     }
 
     /// Searches the game's last position and waits for the result. Nothing can stop it meanwhile, so

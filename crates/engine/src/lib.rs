@@ -41,4 +41,4 @@ pub use engine::Engine;
 pub use event::{Analysis, Bound, Event, Find, FindKind, Line, Score, Wdl};
 pub use limits::Limits;
 pub use options::{Evaluation, OPTIONS, OptionError, OptionInfo, OptionKind, Options};
-pub use saved::{SaveError, SavedAnalysis};
+pub use saved::{Bookmark, SaveError, SavedAnalysis};

@@ -50,6 +50,11 @@ struct Latest {
     is_loaded: bool,
 }
 
+/// Where a search stood, without its hash table.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct Bookmark(Latest);
+
 #[derive(PartialEq)]
 struct Stamp(PathBuf, u64, Option<SystemTime>);
 
@@ -72,6 +77,14 @@ impl Keeper {
     /// What was loaded, unless a search has used it already.
     pub fn loaded(&self) -> Option<Snapshot> {
         lock(&self.latest).as_ref().filter(|latest| latest.is_loaded).map(|latest| latest.snapshot.clone())
+    }
+
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        lock(&self.latest).clone().map(Bookmark)
+    }
+
+    pub fn return_to(&self, Bookmark(latest): Bookmark) {
+        *lock(&self.latest) = Some(Latest { is_loaded: true, ..latest });
     }
 
     pub fn begin(&self, snapshot: Snapshot, evaluation: &Evaluation) {

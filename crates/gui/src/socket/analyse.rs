@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
+    bookmarks::Reached,
     job::{Answer, Job},
     search::Session,
     settings::{LimitsJson, Settings},
@@ -25,6 +26,7 @@ pub struct Analyse {
     exclude: Vec<String>,
     limits: LimitsJson,
     resume: Option<i64>,
+    go_on: bool,
     settings: Settings,
 }
 
@@ -51,10 +53,14 @@ impl Analyse {
         if allowed.is_empty() {
             return Ok(job.done());
         }
-        if let Some(id) = self.resume {
-            session.engine.load_analysis(&app.store.analysis_file(id)?).map_err(failed)?;
-        }
+        let Settings { hash_mb, syzygy_path, .. } = &self.settings;
+        let question =
+            format!("{:?}", (game.start().fen(), game.moves(), lines, &allowed, hash_mb, syzygy_path));
+        let origin = self.take_up_earlier_work(app, session, &question)?;
         let analysis = session.search(game, &limits.among(allowed), job);
+        if let Some(bookmark) = session.engine.bookmark().filter(|_| analysis.completed_depth > 0) {
+            session.bookmarks.keep(Reached { question, origin, bookmark });
+        }
         session.latest_analysis =
             analysis.lines.first().filter(|_| analysis.completed_depth > 0).map(|best| {
                 let description = json!({
@@ -67,6 +73,19 @@ impl Analyse {
                 wire::merge(description, json!(LineJson::new(root, &best.moves)))
             });
         Ok(job.done())
+    }
+
+    /// Returns the saved analysis that the search grows from. What has grown from one already is deeper than its file.
+    fn take_up_earlier_work(&self, app: &App, session: &mut Session, question: &str) -> Result<Option<i64>> {
+        let fits = |reached: &Reached| self.go_on && (self.resume.is_none() || self.resume == reached.origin);
+        if let Some(Reached { origin, bookmark, .. }) = session.bookmarks.find(question).filter(fits) {
+            session.engine.return_to(bookmark);
+            return Ok(origin);
+        }
+        if let Some(id) = self.resume {
+            session.engine.load_analysis(&app.store.analysis_file(id)?).map_err(failed)?;
+        }
+        Ok(self.resume)
     }
 }
 

@@ -2,6 +2,7 @@
 //! end at once. The jobs run one after another on a thread of their own, in `worker`.
 
 mod analyse;
+mod bookmarks;
 mod job;
 mod news;
 mod play;

@@ -12,6 +12,7 @@ pub fn info(root: &Position, analysis: &Analysis) -> Option<Answer> {
     let lines: Vec<&Line> = analysis.lines.iter().filter(|line| line.depth > 0).collect();
     let fields = json!({
         "depth": lines.first()?.depth,
+        "completed_depth": analysis.completed_depth,
         "verified_depth": analysis.verified_depth,
         "fortress": analysis.suspects_fortress,
         "nodes": analysis.nodes,

@@ -58,7 +58,7 @@ impl Review {
             let review = ReviewJson::new(&review, nodes);
             match app.store.set_review(id, &game, &review)? {
                 true => job.send(("reviewed", json!({ "game": id, "review": review }))),
-                false => job.notice(&format!("game {id} changed during its review, which was not kept")),
+                false => job.notice(&format!("game {id} changed during its review, which no longer fits it")),
             }
         }
         Ok(job.done())
@@ -81,7 +81,7 @@ impl Review {
             }
             _ => return Err(invalid("a review needs either games or a filter")),
         };
-        let reviewed = if self.again { Vec::new() } else { store.ids(&Filter::all().reviewed(true))? };
+        let reviewed = if self.again { Vec::new() } else { store.reviewed_to_the_end(&ids)? };
         let mut seen = HashSet::<i64>::from_iter(reviewed);
         ids.retain(|&id| seen.insert(id));
         Ok(ids)
@@ -89,7 +89,8 @@ impl Review {
 
     /// `None` for a game to pass over: since the batch began, another tab may have deleted or reviewed it.
     fn load(&self, store: &Store, id: i64, job: &Job) -> Result<Option<Game>> {
-        let record = store.records(&[id])?.pop().filter(|record| self.again || !record.is_reviewed());
+        let is_wanted = self.again || store.reviewed_to_the_end(&[id])?.is_empty();
+        let record = store.records(&[id])?.pop().filter(|_| is_wanted);
         Ok(record.and_then(|record| record.game().inspect_err(|cause| job.notice(&cause.to_string())).ok()))
     }
 

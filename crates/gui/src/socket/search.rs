@@ -9,7 +9,7 @@ use plumb_board::Game;
 use plumb_engine::{Analysis, Engine, Event, Limits, Options};
 use serde_json::Value;
 
-use super::{job::Job, news};
+use super::{bookmarks::Bookmarks, job::Job, news};
 use crate::error::{Result, invalid};
 
 /// How soon a stop is noticed.
@@ -22,13 +22,14 @@ pub struct Session {
     events: Receiver<Event>,
     /// A description of the engine's latest search, if that was an analysis and can be saved.
     pub latest_analysis: Option<Value>,
+    pub bookmarks: Bookmarks,
 }
 
 impl Session {
     pub fn new() -> Self {
         let (sender, events) = mpsc::channel();
         let engine = Engine::with_listener(move |event| _ = sender.send(event));
-        Self { engine, events, latest_analysis: None }
+        Self { engine, events, latest_analysis: None, bookmarks: Bookmarks::default() }
     }
 
     /// Readies the engine for another search.

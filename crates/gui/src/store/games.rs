@@ -1,13 +1,13 @@
-//! Single games and their reviews.
+//! Single games.
 
 use plumb_formats::pgn::Game;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension};
 use serde_json::{Value, json};
 
 use super::{
-    Store, decode, encode,
+    Store, decode,
     entry::{self, Entry},
-    positions,
+    positions, reviews,
 };
 use crate::{
     error::{Code, Result, failed, no_such},
@@ -26,7 +26,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn find(db: &Connection, id: i64) -> Result<Option<Self>> {
+    pub(super) fn find(db: &Connection, id: i64) -> Result<Option<Self>> {
         let mut query = db.prepare_cached(
             "SELECT revision, created, updated, summary, state, pgn, review
              FROM games JOIN texts ON texts.game = id LEFT JOIN reviews ON reviews.game = id WHERE id = ?",
@@ -54,10 +54,6 @@ impl Record {
 
     pub fn game(&self) -> Result<Game> {
         wire::read_pgn(&self.pgn).map_err(|cause| failed(format!("game {} is damaged: {cause}", self.id)))
-    }
-
-    pub fn is_reviewed(&self) -> bool {
-        self.review.is_some()
     }
 
     /// If `annotated`, with its review written in, where it has one.
@@ -101,9 +97,7 @@ impl Store {
         let entry = Entry::new(game);
         self.write(|db| {
             let old = Record::get(db, id)?.at_revision(Some(revision))?.game()?;
-            if !has_same_main_line(&old, game) {
-                db.execute("DELETE FROM reviews WHERE game = ?", [id])?;
-            }
+            reviews::follow_change(db, id, &old, game)?;
             positions::remove(db, id, Some(&old))?;
             Record::get(db, entry.write(db, Some(id), state, entry::stamp(db)?)?)
         })
@@ -116,22 +110,4 @@ impl Store {
             Ok(_ = db.execute("DELETE FROM games WHERE id = ?", [id])?)
         })
     }
-
-    /// Returns false if the game that was `reviewed` has meanwhile gone, or taken another course.
-    pub fn set_review(&self, id: i64, reviewed: &Game, review: &ReviewJson) -> Result<bool> {
-        self.write(|db| {
-            let current = Record::find(db, id)?.map(|record| record.game()).transpose()?;
-            let still_fits = current.is_some_and(|game| has_same_main_line(&game, reviewed));
-            if still_fits {
-                let values = params![id, encode(&review.accuracy), encode(review)];
-                db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", values)?;
-            }
-            Ok(still_fits)
-        })
-    }
-}
-
-fn has_same_main_line(one: &Game, other: &Game) -> bool {
-    one.start() == other.start()
-        && one.main_line().map(|id| one[id].mv()).eq(other.main_line().map(|id| other[id].mv()))
 }

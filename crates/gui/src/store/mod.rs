@@ -8,6 +8,7 @@ mod entry;
 mod games;
 mod import;
 mod positions;
+mod reviews;
 mod schema;
 mod search;
 

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 /// The step from version `n` to the next is at index `n`. A step that has been released never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 pub const VERSION: usize = MIGRATIONS.len();
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Plmb");
 

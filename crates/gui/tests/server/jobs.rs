@@ -1,8 +1,8 @@
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::client::{Client, FOOLS_MATE, column, game};
+use crate::client::{Client, FOOLS_MATE, Socket, column, game};
 
 #[test]
 fn a_proof_answers_every_defence() {
@@ -36,7 +36,7 @@ fn a_proof_answers_every_defence() {
 }
 
 #[test]
-fn a_review_is_kept_until_the_main_line_changes() {
+fn a_review_is_kept_while_its_main_line_is() {
     let client = Client::new();
     client.import(FOOLS_MATE);
     let mut socket = client.socket();
@@ -58,6 +58,58 @@ fn a_review_is_kept_until_the_main_line_changes() {
     assert!(
         client.put("/games/1", json!({ "revision": 2, "game": game("f2f3") })).json()["review"].is_null()
     );
+}
+
+#[test]
+fn a_review_survives_added_moves_and_returns_with_its_line() {
+    let client = Client::new();
+    client.post("/games", json!({}));
+    let mut socket = client.socket();
+    let mut review = || {
+        let review =
+            socket.ask("review", json!({ "games": [1], "nodes": 500 }), "reviewed")["review"].clone();
+        socket.wait_for("done");
+        review
+    };
+    let after = |moves| {
+        let revision = &client.get("/games/1").json()["revision"];
+        client.put("/games/1", json!({ "revision": revision, "game": game(moves) })).json()["review"].clone()
+    };
+    review();
+    assert!(after("e2e4 e7e5").is_null());
+    let short = review();
+    assert_eq!(after("e2e4 e7e5 g1f3"), short);
+    let long = review();
+    assert_eq!(column(&long["moves"], "san"), json!(["e4", "e5", "Nf3"]));
+
+    assert!(after("e2e4 c7c5 g1f3").is_null() && after("e2e4").is_null());
+    assert!(client.ids("reviewed=true").is_empty());
+    assert_eq!(after("e2e4 e7e5 b1c3"), short);
+    assert_eq!(after("e2e4 e7e5 g1f3 b8c6"), long);
+    assert_eq!(client.get("/games").json()["games"][0]["accuracy"], long["accuracy"]);
+    assert_eq!(client.get("/games/1/pgn?annotated=true").text.matches("%eval").count(), 3);
+}
+
+#[test]
+fn an_analysis_goes_on_from_where_it_stood_after_another() {
+    let client = Client::new();
+    let mut socket = client.socket();
+    let first_depth = |socket: &mut Socket, mut request: Value, depth: u32| {
+        request["limits"] = json!({ "depth": depth });
+        socket.send("analyse", 1, request);
+        let messages = socket.until("done");
+        assert!(messages.iter().all(|message| message["type"] != "notice"), "{messages:?}");
+        messages[0]["completed_depth"].as_u64().unwrap()
+    };
+    first_depth(&mut socket, json!({}), 5);
+    socket.ask("save", json!({}), "saved");
+    assert_eq!(first_depth(&mut socket, json!({ "resume": 1, "go_on": true }), 1), 5);
+    first_depth(&mut socket, json!({ "go_on": true }), 8);
+    assert_eq!(first_depth(&mut socket, json!({ "position": { "moves": ["a2a3"] }, "go_on": true }), 1), 1);
+    assert_eq!(first_depth(&mut socket, json!({ "exclude": ["a2a3"], "go_on": true }), 1), 1);
+    assert_eq!(first_depth(&mut socket, json!({ "resume": 1, "go_on": true }), 1), 8);
+    assert_eq!(socket.ask("save", json!({}), "saved")["analysis"]["depth"], 8);
+    assert_eq!(first_depth(&mut socket, json!({}), 1), 1);
 }
 
 #[test]

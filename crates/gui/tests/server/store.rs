@@ -40,6 +40,12 @@ fn a_library_of_version_1_opens() {
     assert_eq!(client.get("/preferences").json(), json!({ "version": 1 }));
     assert_eq!(client.get("/analyses").json()["analyses"][0]["name"], "Start");
     assert_eq!(client.post("/games", json!({})).json()["id"], 2);
+
+    let old = client.get("/games/1").json();
+    let emptied = client.put("/games/1", json!({ "revision": old["revision"], "game": {} })).json();
+    let restored =
+        client.put("/games/1", json!({ "revision": emptied["revision"], "game": old["game"] })).json();
+    assert_eq!((&emptied["review"], &restored["review"]), (&json!(null), &old["review"]));
 }
 
 #[test]
