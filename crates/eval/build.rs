@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::PathBuf};
 
-/// The magic and each version that `network/file.rs` reads.
+/// The magic and each version that `nnue/file.rs` reads.
 const HEADERS: [&[u8]; 2] = [b"PLUMBNET\x01\0\0\0", b"PLUMBNET\x02\0\0\0"];
 
 fn main() -> Result<(), String> {

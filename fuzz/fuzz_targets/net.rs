@@ -3,7 +3,7 @@
 #![no_main]
 
 use plumb_board::Position;
-use plumb_eval::network::{MAX_SCORE, Network};
+use plumb_eval::nnue::{MAX_SCORE, Network};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // With a true checksum at its end, a mutated file reaches the code behind that check.

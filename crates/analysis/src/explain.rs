@@ -2,9 +2,9 @@
 
 use plumb_board::{Color, Piece, Position, Square};
 use plumb_eval::{
-    classical::{self, Blend, Feature, Placement, Tapered, Term},
-    lone_king,
-    network::Network,
+    classical::{self, Blend, Feature, Psqt, Tapered, Term},
+    mop_up,
+    nnue::Network,
     wdl::WdlModel,
 };
 
@@ -33,7 +33,7 @@ pub fn explain(position: &Position) -> Explanation {
     let network = Network::built_in();
     let for_white = |score: i32| score * classical::sign(position.turn());
     let by_network = |score: i32| WdlModel::NETWORK.centipawns(for_white(score), position);
-    let (whole, bonus) = (network.evaluate(position), lone_king::bonus(position));
+    let (whole, bonus) = (network.evaluate(position), mop_up::bonus(position));
     let worth = |square: Square| {
         Some((
             square,
@@ -41,7 +41,7 @@ pub fn explain(position: &Position) -> Explanation {
             by_network(whole - network.evaluate_without(position, square)?),
         ))
     };
-    let classical = for_white(classical::evaluate(position, Placement::of(position)) + bonus);
+    let classical = for_white(classical::evaluate(position, Psqt::of(position)) + bonus);
     Explanation {
         terms: terms(position, for_white(bonus)),
         classical: WdlModel::CLASSICAL.centipawns(classical, position),
@@ -50,7 +50,7 @@ pub fn explain(position: &Position) -> Explanation {
     }
 }
 
-fn terms(position: &Position, lone_king_bonus: i32) -> Vec<TermScore> {
+fn terms(position: &Position, mop_up_bonus: i32) -> Vec<TermScore> {
     let features = classical::features(position);
     let sum = |wanted: &dyn Fn(&Feature) -> bool| {
         features.iter().filter(|feature| wanted(feature)).map(Feature::value).sum()
@@ -72,8 +72,8 @@ fn terms(position: &Position, lone_king_bonus: i32) -> Vec<TermScore> {
         }
     };
     let mut terms: Vec<TermScore> = groups.into_iter().map(score_of).collect();
-    if lone_king_bonus != 0 {
-        let total = scaled(lone_king_bonus);
+    if mop_up_bonus != 0 {
+        let total = scaled(mop_up_bonus);
         terms.push(TermScore {
             name: "Lone king",
             sides: [total.max(0), (-total).max(0)],

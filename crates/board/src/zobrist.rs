@@ -1,4 +1,4 @@
-//! Zobrist keys: a random number for each fact about a position. The position's key is the XOR of
+//! Zobrist hashing: a random number for each fact about a position. The position's key is the XOR of
 //! its facts' numbers, so a move updates it by XORing only what changed.
 
 use crate::{Bitboard, Piece, Square, random::Random};

@@ -104,7 +104,7 @@ fn exchanges_agree_with_playing_out_the_captures() {
         if victim == Role::King {
             return 10_000;
         }
-        (victim.exchange_value() - best_gain(position, on, occupied ^ from, !side, role)).max(0)
+        (victim.see_value() - best_gain(position, on, occupied ^ from, !side, role)).max(0)
     }
 
     for position in positions(6, 60) {
@@ -112,13 +112,10 @@ fn exchanges_agree_with_playing_out_the_captures() {
             let after = position.play(mv);
             let (moved, placed) =
                 (position.piece_at(mv.from()).unwrap().role(), after.piece_at(mv.to()).unwrap().role());
-            let gain = position.captured_by(mv).map_or(0, Role::exchange_value) + placed.exchange_value()
-                - moved.exchange_value()
+            let gain = position.captured_by(mv).map_or(0, Role::see_value) + placed.see_value()
+                - moved.see_value()
                 - best_gain(&after, mv.to(), after.occupied(), after.turn(), placed);
-            assert!(
-                position.exchange_wins(mv, gain) && !position.exchange_wins(mv, gain + 1),
-                "{mv} in {position}"
-            );
+            assert!(position.see_ge(mv, gain) && !position.see_ge(mv, gain + 1), "{mv} in {position}");
         }
     }
 }

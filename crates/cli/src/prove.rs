@@ -16,7 +16,7 @@ use plumb_board::{Position, Variant};
 use plumb_formats::{atomic::AtomicFile, san};
 use plumb_search::{
     Control,
-    prover::{Findings, MAX_MOVES, Patience, Proof, ProofError, Prover},
+    prover::{Findings, MAX_MOVES, Proof, ProofError, Prover, StopCondition},
 };
 use serde_json::json;
 
@@ -65,10 +65,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let found = search(
         &prover,
         &args,
-        Patience { control: &control, deadline: Instant::now().checked_add(args.seconds) },
+        StopCondition { control: &control, deadline: Instant::now().checked_add(args.seconds) },
     );
     let wants_proof = found.mate.is_some() && (args.proof.is_some() || args.pgn.is_some());
-    let proof = wants_proof.then(|| prover.proof(Patience { control: &control, deadline: None }));
+    let proof = wants_proof.then(|| prover.proof(StopCondition { control: &control, deadline: None }));
 
     let findings = prover.findings();
     let text = if args.json { as_json(&findings, &args, variant) } else { describe(&findings, &position) };
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Runs the prover, and meanwhile shows its findings on a terminal.
-fn search(prover: &Prover, args: &Args, patience: Patience) -> Findings {
+fn search(prover: &Prover, args: &Args, stop: StopCondition) -> Findings {
     let (running, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
         scope.spawn(move || {
@@ -98,7 +98,7 @@ fn search(prover: &Prover, args: &Args, patience: Patience) -> Findings {
             }
             spinner.finish_and_clear();
         });
-        let findings = prover.run(args.mate.unwrap_or(MAX_MOVES), args.threads.into(), patience);
+        let findings = prover.run(args.mate.unwrap_or(MAX_MOVES), args.threads.into(), stop);
         drop(running);
         findings
     })

@@ -37,5 +37,5 @@ impl fmt::Display for Totals {
 
 /// The code paths that this CPU takes.
 pub fn code_paths() -> String {
-    format!("sliders {}, network {}", plumb_board::cpu::slider_lookup(), plumb_eval::network::kernel_name())
+    format!("sliders {}, network {}", plumb_board::cpu::slider_lookup(), plumb_eval::nnue::kernel_name())
 }

@@ -2,7 +2,7 @@
 
 use plumb_board::{Game, Move, Position};
 use plumb_formats::syzygy::{RankedMove, Tablebases, Wdl};
-use plumb_search::{RootMove, Tablebase, Verdict};
+use plumb_search::{RootMove, Tablebase, TablebaseWdl};
 
 use crate::Options;
 
@@ -35,7 +35,7 @@ impl<'a> Endgames<'a> {
         let root_move = |ranked: &RankedMove| RootMove {
             mv: ranked.mv,
             rank: ranked.rank,
-            verdict: Some(self.verdict(ranked.wdl)),
+            wdl: Some(self.verdict(ranked.wdl)),
         };
         Some(Ranking {
             moves: ranked.iter().map(root_move).collect(),
@@ -43,19 +43,19 @@ impl<'a> Endgames<'a> {
         })
     }
 
-    fn verdict(&self, wdl: Wdl) -> Verdict {
+    fn verdict(&self, wdl: Wdl) -> TablebaseWdl {
         match wdl {
-            Wdl::CursedWin | Wdl::BlessedLoss if self.options.syzygy_fifty_move_rule => Verdict::Draw,
-            Wdl::Win | Wdl::CursedWin => Verdict::Win,
-            Wdl::Draw => Verdict::Draw,
-            Wdl::Loss | Wdl::BlessedLoss => Verdict::Loss,
+            Wdl::CursedWin | Wdl::BlessedLoss if self.options.syzygy_fifty_move_rule => TablebaseWdl::Draw,
+            Wdl::Win | Wdl::CursedWin => TablebaseWdl::Win,
+            Wdl::Draw => TablebaseWdl::Draw,
+            Wdl::Loss | Wdl::BlessedLoss => TablebaseWdl::Loss,
         }
     }
 }
 
 impl Tablebase for Endgames<'_> {
     /// The largest tables are the likeliest to be read from disk, so only they wait for a depth.
-    fn probe(&self, position: &Position, depth: i32) -> Option<Verdict> {
+    fn probe(&self, position: &Position, depth: i32) -> Option<TablebaseWdl> {
         let pieces = position.occupied().len() + usize::from(depth < self.options.syzygy_probe_depth as i32);
         (pieces <= self.most_pieces).then(|| self.tables.wdl(position)).flatten().map(|wdl| self.verdict(wdl))
     }

@@ -101,7 +101,7 @@ impl Job {
             lines: options.lines as usize,
             limits: self.limits.search,
             tablebase: endgames.as_ref().filter(|_| probes).map(|endgames| endgames as &dyn Tablebase),
-            sight: handicap.map(|handicap| handicap.sight).unwrap_or_default(),
+            skill: handicap.map(|handicap| handicap.skill).unwrap_or_default(),
             resume: None,
             started: self.started,
         };

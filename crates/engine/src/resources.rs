@@ -7,7 +7,7 @@ use std::{
 };
 
 use plumb_board::random::Random;
-use plumb_eval::network::Network;
+use plumb_eval::nnue::Network;
 use plumb_formats::{polyglot::Book, syzygy::Tablebases};
 use plumb_search::Searcher;
 
@@ -29,7 +29,7 @@ impl Resources {
     /// What the default options need.
     pub fn new() -> Self {
         let network = Network::built_in();
-        let mut searcher = Searcher::new(plumb_eval::Evaluation::Network(Arc::clone(&network)));
+        let mut searcher = Searcher::new(plumb_eval::EvalKind::Nnue(Arc::clone(&network)));
         // Without even this much memory, the engine still plays on the smallest table.
         searcher.resize_hash(Options::default().hash_megabytes as usize).ok();
         let mut random = Random::new(RandomState::new().hash_one(()));
@@ -79,8 +79,8 @@ impl Resources {
         if network.is_some() || new.evaluation != old.evaluation {
             self.network = network.unwrap_or_else(|| Arc::clone(&self.network));
             self.searcher.set_evaluation(match new.evaluation {
-                Evaluation::Network => plumb_eval::Evaluation::Network(Arc::clone(&self.network)),
-                Evaluation::Classical => plumb_eval::Evaluation::Classical,
+                Evaluation::Network => plumb_eval::EvalKind::Nnue(Arc::clone(&self.network)),
+                Evaluation::Classical => plumb_eval::EvalKind::Classical,
             });
             self.keeper.forget();
         }

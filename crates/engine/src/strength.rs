@@ -2,7 +2,7 @@
 //! not notice. It then plays the best move that it saw. Nothing here depends on the CPU's speed.
 
 use plumb_board::random::Random;
-use plumb_search::Sight;
+use plumb_search::Skill;
 
 use crate::Options;
 
@@ -11,7 +11,7 @@ pub const MAX_ELO: u32 = 2850;
 /// This level is full strength. Those below it share the Elo range evenly.
 pub const MAX_SKILL: u32 = 20;
 
-/// Measured points, between which the levels are interpolated: Elo, nodes, blur and blindness.
+/// Measured points, between which the levels are interpolated: Elo, nodes, evaluation noise and missed moves.
 const LADDER: [(u32, f64, f64, f64); 7] = [
     (MIN_ELO, 90.0, 730.0, 345.0),
     (1360, 300.0, 400.0, 120.0),
@@ -29,7 +29,7 @@ const FORM_ELO: u32 = 150;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handicap {
     pub nodes: u64,
-    pub sight: Sight,
+    pub skill: Skill,
 }
 
 /// The Elo that the options ask for; none at full strength.
@@ -53,10 +53,13 @@ impl Handicap {
         let &[low, high] = LADDER.array_windows().find(|[_, high]| elo <= high.0)?;
         let progress = f64::from(elo - low.0) / f64::from(high.0 - low.0);
         let between = |from: f64, to: f64| from + (to - from) * progress;
-        let sight =
-            Sight { blur: between(low.2, high.2) as u16, blindness: between(low.3, high.3) as u16, seed };
+        let skill = Skill {
+            eval_noise: between(low.2, high.2) as u16,
+            missed_per_mille: between(low.3, high.3) as u16,
+            seed,
+        };
         // Strength grows with the logarithm of the nodes.
-        Some(Self { nodes: between(low.1.ln(), high.1.ln()).exp().round() as u64, sight })
+        Some(Self { nodes: between(low.1.ln(), high.1.ln()).exp().round() as u64, skill })
     }
 }
 
@@ -70,8 +73,8 @@ mod tests {
         for [weaker, stronger] in levels.array_windows() {
             assert!(weaker.nodes <= stronger.nodes);
             assert!(
-                weaker.sight.blur >= stronger.sight.blur
-                    && weaker.sight.blindness >= stronger.sight.blindness
+                weaker.skill.eval_noise >= stronger.skill.eval_noise
+                    && weaker.skill.missed_per_mille >= stronger.skill.missed_per_mille
             );
         }
     }

@@ -5,45 +5,45 @@ use std::sync::Arc;
 use plumb_board::{Move, Position};
 
 use crate::{
-    classical::{self, Placement},
-    lone_king,
-    network::{Accumulators, Network},
+    classical::{self, Psqt},
+    mop_up,
+    nnue::{AccumulatorStack, Network},
     wdl::WdlModel,
 };
 
 /// Which evaluation to use.
 #[derive(Clone)]
-pub enum Evaluation {
+pub enum EvalKind {
     Classical,
-    Network(Arc<Network>),
+    Nnue(Arc<Network>),
 }
 
-impl Default for Evaluation {
+impl Default for EvalKind {
     fn default() -> Self {
-        Self::Network(Network::built_in())
+        Self::Nnue(Network::built_in())
     }
 }
 
-impl Evaluation {
+impl EvalKind {
     pub fn wdl_model(&self) -> WdlModel {
         match self {
             Self::Classical => WdlModel::CLASSICAL,
-            Self::Network(_) => WdlModel::NETWORK,
+            Self::Nnue(_) => WdlModel::NETWORK,
         }
     }
 }
 
 /// Follows a search up and down its tree, so that each score costs only what the last moves changed.
 pub enum Evaluator {
-    Classical(Vec<Placement>),
-    Network(Accumulators),
+    Classical(Vec<Psqt>),
+    Nnue(AccumulatorStack),
 }
 
 impl Evaluator {
-    pub fn new(evaluation: &Evaluation) -> Self {
-        match evaluation {
-            Evaluation::Classical => Self::Classical(Vec::new()),
-            Evaluation::Network(network) => Self::Network(Accumulators::new(Arc::clone(network))),
+    pub fn new(kind: &EvalKind) -> Self {
+        match kind {
+            EvalKind::Classical => Self::Classical(Vec::new()),
+            EvalKind::Nnue(network) => Self::Nnue(AccumulatorStack::new(Arc::clone(network))),
         }
     }
 
@@ -52,9 +52,9 @@ impl Evaluator {
         match self {
             Self::Classical(path) => {
                 path.clear();
-                path.push(Placement::of(root));
+                path.push(Psqt::of(root));
             }
-            Self::Network(accumulators) => accumulators.reset(root),
+            Self::Nnue(accumulators) => accumulators.reset(root),
         }
     }
 
@@ -63,7 +63,7 @@ impl Evaluator {
     pub fn push(&mut self, position: &Position, mv: Move) {
         match self {
             Self::Classical(path) => path.push(path[path.len() - 1].after(position.changes(mv))),
-            Self::Network(accumulators) => accumulators.push(),
+            Self::Nnue(accumulators) => accumulators.push(),
         }
     }
 
@@ -72,7 +72,7 @@ impl Evaluator {
     pub fn pop(&mut self) {
         match self {
             Self::Classical(path) => path.truncate(path.len() - 1),
-            Self::Network(accumulators) => accumulators.pop(),
+            Self::Nnue(accumulators) => accumulators.pop(),
         }
     }
 
@@ -81,8 +81,8 @@ impl Evaluator {
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         let score = match self {
             Self::Classical(path) => classical::evaluate(position, path[path.len() - 1]),
-            Self::Network(accumulators) => accumulators.evaluate(position),
+            Self::Nnue(accumulators) => accumulators.evaluate(position),
         };
-        score + lone_king::bonus(position)
+        score + mop_up::bonus(position)
     }
 }

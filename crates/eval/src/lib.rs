@@ -1,15 +1,14 @@
-//! The score of a position: classical terms or a network, behind one [`Evaluator`].
+//! The score of a position: classical terms (HCE) or a neural network (NNUE), behind one [`Evaluator`].
 //!
 //! Internal to Plumb: anything here may change in any release.
 
-mod built_in;
 pub mod classical;
 mod evaluator;
-pub mod lone_king;
-pub mod network;
+pub mod mop_up;
+pub mod nnue;
 pub mod wdl;
 
-pub use evaluator::{Evaluation, Evaluator};
+pub use evaluator::{EvalKind, Evaluator};
 
 /// Both evaluations are fitted so that the side to move expects `sigmoid(score / SCORE_PER_LOGIT)` points.
 pub const SCORE_PER_LOGIT: i32 = 300;

@@ -1,4 +1,4 @@
-//! What a score means: the chances to win, draw and lose, as measured in self-play.
+//! The WDL model, or what a score means: the chances to win, draw and lose, as measured in self-play.
 
 use plumb_board::{Position, Role};
 
@@ -19,7 +19,7 @@ impl WdlModel {
 
     /// The material on the board as a fraction of the start's, held to the range that games cover well.
     pub fn material(position: &Position) -> f64 {
-        let pawns_worth = |role: Role| position.by_role(role).len() as i32 * role.exchange_value() / 100;
+        let pawns_worth = |role: Role| position.by_role(role).len() as i32 * role.see_value() / 100;
         f64::from(Role::ALL.into_iter().map(pawns_worth).sum::<i32>().clamp(10, 78)) / 78.0
     }
 

@@ -2,8 +2,8 @@
 
 use plumb_board::{Game, Piece, Position, Setup, Square, random::Random};
 use plumb_eval::{
-    Evaluation, Evaluator,
-    classical::{self, Placement, Term},
+    EvalKind, Evaluator,
+    classical::{self, Psqt, Term},
 };
 
 fn games() -> impl Iterator<Item = Game> {
@@ -12,7 +12,7 @@ fn games() -> impl Iterator<Item = Game> {
 }
 
 fn from_scratch(position: &Position) -> i32 {
-    let mut evaluator = Evaluator::new(&Evaluation::Classical);
+    let mut evaluator = Evaluator::new(&EvalKind::Classical);
     evaluator.reset(position);
     evaluator.evaluate(position)
 }
@@ -20,10 +20,10 @@ fn from_scratch(position: &Position) -> i32 {
 #[test]
 fn incremental_placement_equals_a_full_count() {
     for game in games() {
-        let (mut position, mut placement) = (game.start().clone(), Placement::of(game.start()));
+        let (mut position, mut placement) = (game.start().clone(), Psqt::of(game.start()));
         for &mv in game.moves() {
             (placement, position) = (placement.after(position.changes(mv)), position.play(mv));
-            assert_eq!(placement, Placement::of(&position), "{position}");
+            assert_eq!(placement, Psqt::of(&position), "{position}");
         }
     }
 }

@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_stride_plays_on_along_the_line_with_its_score() {
-        let mut teacher = Teacher::new(plumb_eval::Evaluation::default(), 1000).unwrap();
+        let mut teacher = Teacher::new(plumb_eval::EvalKind::default(), 1000).unwrap();
         let mut opening = |stride| play_game(&mut teacher, stride, &mut Random::new(4)).plies[..2].to_vec();
         let (searched, followed) = (opening(1), opening(2));
         assert_eq!(followed[0], searched[0]);

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, thread};
 
 use anyhow::{Context, Result, anyhow};
 use plumb_board::Game;
-use plumb_eval::{Evaluation, network::Network};
+use plumb_eval::{EvalKind, nnue::Network};
 use plumb_search::{Control, Limits, Request, Searcher};
 
 use crate::data::Ply;
@@ -32,11 +32,11 @@ impl TeacherArgs {
     /// One teacher for each thread.
     pub fn teachers(&self) -> Result<Vec<Teacher>> {
         let evaluation = match &self.net {
-            Some(path) => Evaluation::Network(Arc::new(
-                Network::load(path).with_context(|| path.display().to_string())?,
-            )),
-            None if self.classical => Evaluation::Classical,
-            None => Evaluation::default(),
+            Some(path) => {
+                EvalKind::Nnue(Arc::new(Network::load(path).with_context(|| path.display().to_string())?))
+            }
+            None if self.classical => EvalKind::Classical,
+            None => EvalKind::default(),
         };
         let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
         (0..self.threads.map_or_else(cores, usize::from))
@@ -51,7 +51,7 @@ pub struct Teacher {
 }
 
 impl Teacher {
-    pub fn new(evaluation: Evaluation, nodes: u64) -> Result<Self> {
+    pub fn new(evaluation: EvalKind, nodes: u64) -> Result<Self> {
         let mut searcher = Searcher::new(evaluation);
         // A table just large enough for a game stays in the CPU's cache.
         let megabytes = (nodes / 1000).clamp(1, 256) as usize;

@@ -21,7 +21,7 @@ mod request;
 mod score;
 mod searcher;
 mod shortlist;
-mod sight;
+mod skill;
 mod table;
 mod threats;
 mod tree;
@@ -32,11 +32,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use clock::Clock;
 pub use control::Control;
 pub use report::{Find, FindKind, Line, Progress, Report};
-pub use request::{Limits, Request, RootMove, Tablebase, Verdict};
+pub use request::{Limits, Request, RootMove, Tablebase, TablebaseWdl};
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
-pub use sight::Sight;
-pub use table::{OutOfMemory, SharedTable};
+pub use skill::Skill;
+pub use table::{OutOfMemory, SharedTranspositionTable};
 pub use units::MAX_DEPTH;
 
 /// Locks a mutex even if a panic has poisoned it. What it guards must never be left half changed.

@@ -131,9 +131,7 @@ impl Picker {
             }
             let tolerated_loss =
                 tolerated_exchange_loss() + history.of_noisy(position, mv) / history_per_exchange_point();
-            if mv.promotion().is_none_or(|role| role == Role::Queen)
-                && position.exchange_wins(mv, -tolerated_loss)
-            {
+            if mv.promotion().is_none_or(|role| role == Role::Queen) && position.see_ge(mv, -tolerated_loss) {
                 return Some(mv);
             }
             stack.push(mv);
@@ -198,7 +196,7 @@ fn list_quiet(stack: &mut MoveStack, position: &Position, history: &History, con
 
 #[inline(always)]
 fn worth(role: Option<Role>) -> i32 {
-    role.map_or(0, Role::exchange_value)
+    role.map_or(0, Role::see_value)
 }
 
 #[inline(always)]

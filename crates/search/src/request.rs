@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use plumb_board::{Game, Move, Position};
 
-use crate::{Clock, Report, Score, Sight, units::Ply};
+use crate::{Clock, Report, Score, Skill, units::Ply};
 
 pub struct Request<'a> {
     pub game: &'a Game,
@@ -14,7 +14,7 @@ pub struct Request<'a> {
     pub lines: usize,
     pub limits: Limits,
     pub tablebase: Option<&'a dyn Tablebase>,
-    pub sight: Sight,
+    pub skill: Skill,
     /// Where an earlier search of the same request stood, if this one is to go on from there.
     pub resume: Option<&'a Report>,
     /// When the time limits began to run.
@@ -31,7 +31,7 @@ impl<'a> Request<'a> {
             lines: 1,
             limits,
             tablebase: None,
-            sight: Sight::default(),
+            skill: Skill::default(),
             resume: None,
             started: Instant::now(),
         }
@@ -57,24 +57,24 @@ pub struct RootMove {
     /// A move is chosen only when none of a higher rank is left. Tablebases rank the moves.
     pub rank: i32,
     /// The move's known result, which is reported in place of any evaluation.
-    pub verdict: Option<Verdict>,
+    pub wdl: Option<TablebaseWdl>,
 }
 
 impl From<Move> for RootMove {
     fn from(mv: Move) -> Self {
-        Self { mv, rank: 0, verdict: None }
+        Self { mv, rank: 0, wdl: None }
     }
 }
 
 /// The result of a position under perfect play, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum TablebaseWdl {
     Win,
     Draw,
     Loss,
 }
 
-impl Verdict {
+impl TablebaseWdl {
     pub(crate) fn score_at(self, ply: Ply) -> Score {
         match self {
             Self::Win => Score::tablebase_win_at(ply),
@@ -88,5 +88,5 @@ impl Verdict {
 pub trait Tablebase: Sync {
     /// The result of a position just after a capture or pawn move, if it is known and worth looking
     /// up with `depth` plies left to search.
-    fn probe(&self, position: &Position, depth: i32) -> Option<Verdict>;
+    fn probe(&self, position: &Position, depth: i32) -> Option<TablebaseWdl>;
 }

@@ -2,23 +2,23 @@
 
 use std::thread;
 
-use plumb_eval::Evaluation;
+use plumb_eval::EvalKind;
 
 use crate::{
     Bound, Control, Line, OutOfMemory, Report, Request,
     audit::{Auditor, Seat},
     policy::Policy,
-    table::SharedTable,
+    table::SharedTranspositionTable,
     tree::{Memory, Observer, Shared, Worker},
 };
 
 /// The state that lasts from one search to the next.
 pub struct Searcher {
-    table: SharedTable,
+    table: SharedTranspositionTable,
     /// One for each thread.
     memories: Vec<Memory>,
     full_depth_threads: usize,
-    evaluation: Evaluation,
+    evaluation: EvalKind,
 }
 
 impl Searcher {
@@ -26,16 +26,16 @@ impl Searcher {
     pub const STACK_BYTES: usize = 8 << 20;
 
     /// One thread, with next to no hash table until [`Self::resize_hash`].
-    pub fn new(evaluation: Evaluation) -> Self {
+    pub fn new(evaluation: EvalKind) -> Self {
         let memories = vec![Memory::new(&evaluation)];
-        Self { table: SharedTable::new(), memories, full_depth_threads: 0, evaluation }
+        Self { table: SharedTranspositionTable::new(), memories, full_depth_threads: 0, evaluation }
     }
 
     pub fn resize_hash(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
         self.table.write().resize(megabytes)
     }
 
-    pub fn table(&self) -> &SharedTable {
+    pub fn table(&self) -> &SharedTranspositionTable {
         &self.table
     }
 
@@ -45,7 +45,7 @@ impl Searcher {
         self.memories.resize_with(threads.max(1), || Memory::new(&self.evaluation));
     }
 
-    pub fn evaluation(&self) -> &Evaluation {
+    pub fn evaluation(&self) -> &EvalKind {
         &self.evaluation
     }
 
@@ -55,7 +55,7 @@ impl Searcher {
     }
 
     /// Forgets all that the old evaluation taught.
-    pub fn set_evaluation(&mut self, evaluation: Evaluation) {
+    pub fn set_evaluation(&mut self, evaluation: EvalKind) {
         self.evaluation = evaluation;
         self.clear();
     }

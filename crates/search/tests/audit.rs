@@ -9,15 +9,15 @@ use std::sync::{
 
 use minimax::{lopsided_positions, mates_within};
 use plumb_board::{Game, Position};
-use plumb_eval::Evaluation;
-use plumb_search::{Control, Find, FindKind, Limits, Line, Progress, Report, Request, Searcher, Sight};
+use plumb_eval::EvalKind;
+use plumb_search::{Control, Find, FindKind, Limits, Line, Progress, Report, Request, Searcher, Skill};
 
 /// With it the selective search sees only the first move that it tries in each position.
-const BLIND: Sight = Sight { blur: 0, blindness: 1000, seed: 1 };
+const BLIND: Skill = Skill { eval_noise: 0, missed_per_mille: 1000, seed: 1 };
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w";
 
 fn searcher(threads: usize, full_depth: usize) -> Searcher {
-    let mut searcher = Searcher::new(Evaluation::default());
+    let mut searcher = Searcher::new(EvalKind::default());
     searcher.resize_hash(1).unwrap();
     searcher.set_threads(threads, full_depth);
     searcher
@@ -61,7 +61,7 @@ fn assert_runs_to_mate(game: &Game, line: &Line) {
 fn mate_within(game: &Game, moves: u32, among: impl Fn(&str) -> bool) -> Option<i32> {
     let mut request = Request::new(game, Limits { mate: Some(moves), ..Limits::default() });
     request.root_moves.retain(|root_move| among(&root_move.mv.to_string()));
-    request.sight = BLIND;
+    request.skill = BLIND;
     let line = searcher(1, 0).search(&request, &Control::default(), None).lines.remove(0);
     assert!(among(&line.moves[0].to_string()));
     line.score

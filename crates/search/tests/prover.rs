@@ -6,12 +6,12 @@ use minimax::{lopsided_positions, mates_within};
 use plumb_board::Position;
 use plumb_search::{
     Control,
-    prover::{MAX_MOVES, Patience, Proof, Prover},
+    prover::{MAX_MOVES, Proof, Prover, StopCondition},
 };
 
 fn prove(position: &Position, limit: u8, threads: usize) -> (Prover, Option<Proof>) {
     let (prover, control) = (Prover::new(position.clone(), 1).unwrap(), Control::default());
-    let patience = Patience { control: &control, deadline: None };
+    let patience = StopCondition { control: &control, deadline: None };
     prover.run(limit, threads, patience);
     let proof = prover.proof(patience).ok();
     (prover, proof)

@@ -6,13 +6,13 @@ use std::sync::Mutex;
 
 use minimax::{is_mated_within, lopsided_positions, mates_within};
 use plumb_board::{Game, Position, random::Random};
-use plumb_eval::Evaluation;
+use plumb_eval::EvalKind;
 use plumb_search::{
-    Bound, Control, Limits, Line, Progress, Report, Request, Score, Searcher, Sight, Tablebase, Verdict,
+    Bound, Control, Limits, Line, Progress, Report, Request, Score, Searcher, Skill, Tablebase, TablebaseWdl,
 };
 
 fn searcher(threads: usize, full_depth: usize) -> Searcher {
-    let mut searcher = Searcher::new(Evaluation::default());
+    let mut searcher = Searcher::new(EvalKind::default());
     searcher.resize_hash(1).unwrap();
     searcher.set_threads(threads, full_depth);
     searcher
@@ -67,7 +67,7 @@ fn no_mate_is_claimed_that_is_not_there_however_early_the_search_stops() {
         let mut request =
             Request::new(&game, Limits { nodes: Some(random.below(12_000) as u64), ..Limits::default() });
         if number % 4 == 0 {
-            request.sight = Sight { blur: 300, blindness: 400, seed: 1 };
+            request.skill = Skill { eval_noise: 300, missed_per_mille: 400, seed: 1 };
         }
         let observer = |progress| {
             if let Progress::Lines { report, .. } = progress {
@@ -167,8 +167,9 @@ fn a_lone_king_is_mated() {
 fn tablebases_overrule_the_evaluation() {
     struct WhiteAlwaysLoses;
     impl Tablebase for WhiteAlwaysLoses {
-        fn probe(&self, position: &Position, _: i32) -> Option<Verdict> {
-            (position.occupied().len() <= 3).then_some([Verdict::Loss, Verdict::Win][position.turn()])
+        fn probe(&self, position: &Position, _: i32) -> Option<TablebaseWdl> {
+            (position.occupied().len() <= 3)
+                .then_some([TablebaseWdl::Loss, TablebaseWdl::Win][position.turn()])
         }
     }
     let game = game("7k/8/8/8/8/8/r7/KQ6 w");

@@ -1,4 +1,5 @@
-//! Bishop and rook attacks in one table look-up. `build.rs` explains and writes the tables.
+//! Bishop and rook attacks in one table look-up, by PEXT or magic bitboards. `build.rs` explains and
+//! writes the tables.
 
 use crate::{Bitboard, Square, cpu};
 

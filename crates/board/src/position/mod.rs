@@ -1,12 +1,12 @@
 //! A playable position, and the questions that can be asked of it.
 
-mod exchange;
-mod generate;
 mod legality;
+mod movegen;
 mod perft;
 mod play;
+mod see;
 
-pub use generate::MoveSet;
+pub use movegen::MoveSet;
 pub use play::PieceChanges;
 
 use crate::{Bitboard, Color, Move, Piece, Role, Setup, Square, attacks, cpu, zobrist};
@@ -18,7 +18,7 @@ use crate::{Bitboard, Color, Move, Piece, Role, Setup, Square, attacks, cpu, zob
 pub struct Position {
     by_role: [Bitboard; 6],
     by_color: [Bitboard; 2],
-    /// The same pieces again, for the question "what stands here?".
+    /// The mailbox: the same pieces again, for the question "what stands here?".
     board: [Option<Piece>; 64],
     castling_rooks: Bitboard,
     checkers: Bitboard,

@@ -1,9 +1,9 @@
-//! Making a move.
+//! Making a move, by copy-make: the position is copied first, so there is no unmake.
 
 use super::Position;
 use crate::{Bitboard, Color, Move, Piece, Rank, Role, Square, attacks, zobrist};
 
-/// What a move takes off the board and puts on it: all that an incremental evaluation must know.
+/// The dirty pieces: what a move takes off the board and puts on it, for an incremental evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PieceChanges {
     /// The moving piece, on the square that it leaves.
@@ -27,7 +27,7 @@ impl Position {
         next
     }
 
-    /// The position with the turn passed to the opponent, unless the side to move is in check.
+    /// The null move: the position with the turn passed, unless the side to move is in check.
     #[must_use]
     #[inline]
     pub fn pass(&self) -> Option<Self> {

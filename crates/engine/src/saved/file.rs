@@ -7,7 +7,7 @@ use std::{
 };
 
 use plumb_formats::atomic::AtomicFile;
-use plumb_search::SharedTable;
+use plumb_search::SharedTranspositionTable;
 
 use super::{Snapshot, checksum::Summing};
 
@@ -16,7 +16,12 @@ const VERSION: u32 = 1;
 const CHECKSUM_BYTES: u64 = 4;
 const BUFFER_BYTES: usize = 1 << 16;
 
-pub fn write(path: &Path, snapshot: &Snapshot, evaluator: u32, table: &SharedTable) -> io::Result<()> {
+pub fn write(
+    path: &Path,
+    snapshot: &Snapshot,
+    evaluator: u32,
+    table: &SharedTranspositionTable,
+) -> io::Result<()> {
     let (mut out, head) = (Summing::new(AtomicFile::create(path)?), snapshot.to_bytes());
     out.write_all(MAGIC)?;
     for number in [VERSION, evaluator, head.len() as u32, crc32fast::hash(&head)] {
@@ -76,7 +81,7 @@ impl Opened {
         }
     }
 
-    pub fn import(&mut self, table: &SharedTable, keeps_evaluations: bool) -> io::Result<()> {
+    pub fn import(&mut self, table: &SharedTranspositionTable, keeps_evaluations: bool) -> io::Result<()> {
         self.input.seek(SeekFrom::Start(self.table_starts))?;
         table.import(&mut self.input, keeps_evaluations).map_err(explain_early_end)
     }

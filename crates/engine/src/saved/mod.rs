@@ -13,8 +13,8 @@ use std::{
 };
 
 use plumb_board::Game;
-use plumb_eval::Evaluation;
-use plumb_search::{Bound, Report, SharedTable, lock};
+use plumb_eval::EvalKind;
+use plumb_search::{Bound, Report, SharedTranspositionTable, lock};
 pub(crate) use snapshot::Snapshot;
 use snapshot::fingerprint;
 
@@ -36,7 +36,7 @@ pub struct SaveError(String);
 
 /// The latest search, kept where it can be saved while that search runs.
 pub(crate) struct Keeper {
-    table: SharedTable,
+    table: SharedTranspositionTable,
     latest: Mutex<Option<Latest>>,
     /// The file as it was last read or written, which need not be checked again.
     checked: Mutex<Option<Stamp>>,
@@ -45,7 +45,7 @@ pub(crate) struct Keeper {
 #[derive(Clone)]
 struct Latest {
     snapshot: Snapshot,
-    evaluation: Evaluation,
+    evaluation: EvalKind,
     /// Whether it comes from a file, and no search has run since.
     is_loaded: bool,
 }
@@ -65,7 +65,7 @@ impl Stamp {
 }
 
 impl Keeper {
-    pub fn new(table: SharedTable) -> Self {
+    pub fn new(table: SharedTranspositionTable) -> Self {
         Self { table, latest: Mutex::default(), checked: Mutex::default() }
     }
 
@@ -87,7 +87,7 @@ impl Keeper {
         *lock(&self.latest) = Some(Latest { is_loaded: true, ..latest });
     }
 
-    pub fn begin(&self, snapshot: Snapshot, evaluation: &Evaluation) {
+    pub fn begin(&self, snapshot: Snapshot, evaluation: &EvalKind) {
         *lock(&self.latest) = Some(Latest { snapshot, evaluation: evaluation.clone(), is_loaded: false });
     }
 
@@ -122,7 +122,7 @@ impl Keeper {
     pub fn load(
         &self,
         path: &Path,
-        evaluation: &Evaluation,
+        evaluation: &EvalKind,
         clear: impl FnOnce(),
     ) -> Result<(SavedAnalysis, bool), SaveError> {
         let refuse = |cause: io::Error| SaveError(format!("cannot load {}: {cause}", path.display()));

@@ -1,7 +1,7 @@
 //! What a search was asked and how far it came, and that as bytes.
 
 use plumb_board::{Game, Move, Position, Variant};
-use plumb_eval::{Evaluation, Evaluator};
+use plumb_eval::{EvalKind, Evaluator};
 use plumb_search::{Bound, Line, MAX_DEPTH, Report, Request, Score};
 
 #[derive(Clone)]
@@ -71,7 +71,7 @@ impl Snapshot {
 }
 
 /// Tells evaluations apart by what they say, which serves for nets and classical terms alike.
-pub fn fingerprint(evaluation: &Evaluation, root: &Position) -> u32 {
+pub fn fingerprint(evaluation: &EvalKind, root: &Position) -> u32 {
     let (mut evaluator, mut hasher) = (Evaluator::new(evaluation), crc32fast::Hasher::new());
     for parent in [&Position::default(), root] {
         for position in parent.legal_moves().into_iter().map(|mv| parent.play(mv)) {

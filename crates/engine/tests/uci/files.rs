@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use plumb_board::{Position, Square};
-use plumb_eval::network::Network;
+use plumb_eval::nnue::Network;
 use plumb_formats::polyglot;
 
 use crate::host::{Host, field};

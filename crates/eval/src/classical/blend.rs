@@ -1,4 +1,5 @@
-//! Turning a middlegame and an endgame value into one score.
+//! Tapered evaluation: the game phase and an endgame scale factor turn a middlegame and an endgame
+//! value into one score.
 
 use plumb_board::{Bitboard, Color, Position, Role};
 

@@ -1,4 +1,5 @@
-//! The classical evaluation: a sum of weights, each for something that a player could point to.
+//! The classical or hand-crafted evaluation (HCE): a sum of weights, each for something that a player
+//! could point to.
 //!
 //! The code only counts features into a [`Tally`]. The search's tally sums their weights; `explain`
 //! and the tuner keep the counts, so all three always see the same evaluation.
@@ -8,15 +9,15 @@ mod blend;
 mod king;
 mod pawns;
 mod pieces;
-mod placement;
+mod psqt;
 mod tapered;
 mod terms;
 mod threats;
 mod weights;
 
 pub use blend::Blend;
-pub use placement::Placement;
 use plumb_board::{Color, Position, cpu};
+pub use psqt::Psqt;
 pub use tapered::Tapered;
 pub use terms::{Feature, Term};
 pub use weights::WEIGHTS;
@@ -62,12 +63,12 @@ pub fn sign(color: Color) -> i32 {
     [1, -1][color]
 }
 
-/// The score for the side to move. `placement` must be that of `position`.
-pub fn evaluate(position: &Position, placement: Placement) -> i32 {
+/// The score for the side to move. `psqt` must be that of `position`.
+pub fn evaluate(position: &Position, psqt: Psqt) -> i32 {
     cpu::accelerated(
         #[inline(always)]
         || {
-            let mut sum = placement.0;
+            let mut sum = psqt.0;
             tally_relations(position, &mut sum);
             Blend::of(position, sum).apply(sum) * sign(position.turn())
         },
@@ -77,7 +78,7 @@ pub fn evaluate(position: &Position, placement: Placement) -> i32 {
 /// Everything that the evaluation sees in a position.
 pub fn features(position: &Position) -> Vec<Feature> {
     let mut features = Vec::new();
-    placement::tally(position, &mut features);
+    psqt::tally(position, &mut features);
     tally_relations(position, &mut features);
     features
 }

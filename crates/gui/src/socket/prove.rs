@@ -7,7 +7,7 @@ use std::{
 };
 
 use plumb_engine::memory;
-use plumb_search::prover::{Findings, Patience, Proof, ProofError, Prover};
+use plumb_search::prover::{Findings, Proof, ProofError, Prover, StopCondition};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -59,7 +59,7 @@ impl Prove {
             prover.run(
                 max_moves,
                 self.settings.threads as usize,
-                Patience { control: &job.stops.first, deadline },
+                StopCondition { control: &job.stops.first, deadline },
             );
             write_out(prover, job)
         });
@@ -77,7 +77,7 @@ impl Prove {
 }
 
 fn write_out(prover: &Prover, job: &Job) -> Option<Proof> {
-    let proof = prover.proof(Patience { control: &job.stops.second, deadline: None });
+    let proof = prover.proof(StopCondition { control: &job.stops.second, deadline: None });
     if matches!(proof, Err(ProofError::TooLarge)) {
         job.notice("the mate is certain, but its proof is too large to keep; try a larger hash");
     }

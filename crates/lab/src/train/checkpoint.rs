@@ -1,7 +1,7 @@
 //! A trainer's whole state in a file. `docs/formats.md` gives the bytes.
 
 use anyhow::{Context, ensure};
-use plumb_eval::network::Shape;
+use plumb_eval::nnue::Shape;
 use serde::{Deserialize, Serialize};
 
 use super::{

@@ -22,7 +22,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use plumb_board::random::Random;
-use plumb_eval::network::{Network, Shape};
+use plumb_eval::nnue::{Network, Shape};
 use plumb_formats::atomic::{self, AtomicFile};
 
 use self::{gradient::mean_loss, model::Model, samples::Dataset, settings::Settings, trainer::Trainer};

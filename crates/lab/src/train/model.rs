@@ -1,7 +1,7 @@
 //! The network in floating point, and its conversion to and from the engine's integers.
 
 use plumb_board::{Square, random::Random};
-use plumb_eval::network::{
+use plumb_eval::nnue::{
     HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, Network, NetworkError, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, PIECE_PLANES,
     Parameters, Shape,
 };

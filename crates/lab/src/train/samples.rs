@@ -6,7 +6,7 @@ use anyhow::ensure;
 use plumb_board::{Bitboard, Piece, Position, random::Random};
 use plumb_eval::{
     SCORE_PER_LOGIT,
-    network::{Planes, View},
+    nnue::{Perspective, Planes},
 };
 
 use super::{model::sigmoid, settings::Settings};
@@ -24,7 +24,7 @@ pub struct Sample {
     /// Four bits for the piece on each occupied square.
     pieces: [u8; MAX_PIECES / 2],
     /// Of the side to move, then of its opponent.
-    views: [View; 2],
+    views: [Perspective; 2],
     /// The points that the side to move should expect.
     pub target: f32,
 }
@@ -38,7 +38,7 @@ impl Sample {
         for (index, square) in occupied.into_iter().enumerate() {
             *pieces.get_mut(index / 2)? |= (position.piece_at(square)?.index() as u8) << (index % 2 * 4);
         }
-        let views = [position.turn(), !position.turn()].map(|side| View::of(position, side));
+        let views = [position.turn(), !position.turn()].map(|side| Perspective::of(position, side));
         Some(Self { occupied, pieces, views, target })
     }
 
@@ -59,7 +59,7 @@ impl Sample {
             planes.relate();
         }
         rows.clear();
-        planes.for_each_input(|input| {
+        planes.for_each_feature(|input| {
             rows.push([self.views[0].row(input) as u16, self.views[1].row(input) as u16])
         });
     }

@@ -138,7 +138,7 @@ fn gradient(samples: &Samples, batch: &[Sample], weights: &Weights) -> Weights {
 #[cfg(test)]
 mod tests {
     use plumb_board::{Color, Game, Position};
-    use plumb_eval::classical::{self, Placement, Term};
+    use plumb_eval::classical::{self, Psqt, Term};
 
     use super::*;
 
@@ -148,7 +148,7 @@ mod tests {
         for number in 0..1500 {
             let position =
                 Game::random(&Position::default(), 20 + number % 60, &mut random).position().clone();
-            let score = classical::evaluate(&position, Placement::of(&position));
+            let score = classical::evaluate(&position, Psqt::of(&position));
             let score = if position.turn() == Color::White { score } else { -score };
             samples.add(
                 &position,

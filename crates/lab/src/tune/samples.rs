@@ -6,7 +6,7 @@ use anyhow::Result;
 use plumb_board::{Color, Position, random::Random};
 use plumb_eval::{
     classical::{self, Blend, Feature},
-    lone_king,
+    mop_up,
 };
 
 use crate::data;
@@ -42,7 +42,7 @@ impl Samples {
         let (mut samples, mut random) = (Self { games: records.len(), ..Self::default() }, Random::new(1));
         for (number, record) in (1..).zip(records) {
             for (position, _) in record.quiet_positions() {
-                if lone_king::bonus(&position) == 0 && random.fraction() < share {
+                if mop_up::bonus(&position) == 0 && random.fraction() < share {
                     samples.add(
                         &position,
                         record.outcome.points(Color::White),

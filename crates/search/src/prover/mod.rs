@@ -84,12 +84,12 @@ struct Terms {
 
 /// When to give up.
 #[derive(Clone, Copy)]
-pub struct Patience<'a> {
+pub struct StopCondition<'a> {
     pub control: &'a Control,
     pub deadline: Option<Instant>,
 }
 
-impl Patience<'_> {
+impl StopCondition<'_> {
     fn lasts(self) -> bool {
         !self.control.is_stopped() && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
@@ -121,7 +121,7 @@ impl Prover {
 
     /// Works until it has the shortest mate in at most `limit` moves, has shown that there is none, or
     /// runs out of patience.
-    pub fn run(&self, limit: u8, threads: usize, patience: Patience) -> Findings {
+    pub fn run(&self, limit: u8, threads: usize, patience: StopCondition) -> Findings {
         let supervisor: Supervisor = &|_| patience.lasts();
         thread::scope(|scope| {
             let start = |seed: usize| {

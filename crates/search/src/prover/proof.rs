@@ -7,7 +7,7 @@ use std::{
 
 use plumb_board::{Move, Position};
 
-use super::{Agent, Interrupted, Mate, Patience, Prover, Supervisor};
+use super::{Agent, Interrupted, Mate, Prover, StopCondition, Supervisor};
 
 /// What one position costs at worst, in a map that has just doubled and in the set used to list it.
 const BYTES_PER_STEP: usize = 64;
@@ -40,7 +40,7 @@ impl From<Interrupted> for ProofError {
 
 impl Prover {
     /// The proof of the mate found, which may turn out shorter. What the notes have lost is found again.
-    pub fn proof(&self, patience: Patience) -> Result<Proof, ProofError> {
+    pub fn proof(&self, patience: StopCondition) -> Result<Proof, ProofError> {
         self.supervised_proof(&|_| patience.lasts())
     }
 

@@ -78,7 +78,7 @@ impl Agent<'_> {
         defences.sort_by_cached_key(|&mv| {
             let next = position.play(mv);
             let note = self.prover.notes.get(next.key());
-            let gain = position.captured_by(mv).map_or(0, Role::exchange_value);
+            let gain = position.captured_by(mv).map_or(0, Role::see_value);
             std::cmp::Reverse((
                 note.none_within >= moves,
                 next.in_check(),

@@ -14,7 +14,7 @@ use std::{
 
 pub use entry::Entry;
 use entry::{Generation, Packed};
-pub use transfer::SharedTable;
+pub use transfer::SharedTranspositionTable;
 
 use crate::{Bound, units::Depth};
 

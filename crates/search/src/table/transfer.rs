@@ -17,9 +17,9 @@ const AGE_SHIFT: u32 = 60;
 
 /// A hash table that can be saved from one thread while others search in it.
 #[derive(Clone)]
-pub struct SharedTable(Arc<RwLock<Table>>);
+pub struct SharedTranspositionTable(Arc<RwLock<Table>>);
 
-impl SharedTable {
+impl SharedTranspositionTable {
     pub(crate) fn new() -> Self {
         Self(Arc::new(RwLock::new(Table::new())))
     }
@@ -115,7 +115,7 @@ mod tests {
     #[test]
     fn entries_are_found_again_in_a_table_of_any_size() {
         let sized = |megabytes| {
-            let table = SharedTable::new();
+            let table = SharedTranspositionTable::new();
             table.write().resize(megabytes).unwrap();
             table
         };

@@ -85,7 +85,7 @@ impl Worker<'_> {
         next.in_check()
             && node.depth >= check_extension_depth()
             && self.may_extend()
-            && node.position.exchange_wins(mv, 0)
+            && node.position.see_ge(mv, 0)
     }
 
     /// Endless forcing lines must not keep an iteration from finishing.

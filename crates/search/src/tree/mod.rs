@@ -38,14 +38,14 @@ mod unpruned;
 mod watch;
 
 use plumb_board::Move;
-use plumb_eval::{Evaluation, Evaluator};
+use plumb_eval::{EvalKind, Evaluator};
 pub use reports::Observer;
 pub use rules::FIFTY_MOVES;
 pub use second_look::SecondLook;
 pub use watch::Shared;
 
 use crate::{
-    Score, Sight,
+    Score, Skill,
     correction::Corrections,
     history::History,
     policy::Policy,
@@ -75,7 +75,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(evaluation: &Evaluation) -> Self {
+    pub fn new(evaluation: &EvalKind) -> Self {
         Self {
             evaluator: Evaluator::new(evaluation),
             history: History::new(),
@@ -95,7 +95,7 @@ pub struct Worker<'a> {
     /// The thread's number; the leader's is 0.
     index: usize,
     policy: Policy,
-    sight: Sight,
+    skill: Skill,
     watch: Watch<'a>,
     root: Root,
     /// The best score at each depth that is complete.
@@ -143,7 +143,7 @@ impl<'a> Worker<'a> {
             memory,
             index,
             policy,
-            sight: request.sight,
+            skill: request.skill,
             watch: Watch::default(),
             root: Root::new(&request.root_moves),
             trend: request.resume.map(|report| report.trend.clone()).unwrap_or_default(),

@@ -107,7 +107,7 @@ impl Worker<'_> {
 #[cfg(test)]
 mod tests {
     use plumb_board::Game;
-    use plumb_eval::Evaluation;
+    use plumb_eval::EvalKind;
 
     use super::*;
     use crate::{
@@ -123,7 +123,7 @@ mod tests {
         let game = Game::new("4k3/pp6/8/3q4/4P3/8/PP6/4K3 w".parse().unwrap());
         let request =
             Request::new(&game, Limits { depth: depth_limit, nodes: Some(20_000), ..Limits::default() });
-        let (evaluation, control, mut table) = (Evaluation::default(), Control::default(), Table::new());
+        let (evaluation, control, mut table) = (EvalKind::default(), Control::default(), Table::new());
         table.resize(1).unwrap();
         let shared = Shared::new(&request, &control, &table, evaluation.wdl_model(), true);
         let moves = vec![game.position().parse_move(mv).unwrap()];

@@ -97,7 +97,7 @@ impl Worker<'_> {
         if !self.policy.may_skip() || candidate.best.is_loss() {
             return Pruning::Keep;
         }
-        if self.sight.overlooks(node.position, candidate.mv) {
+        if self.skill.overlooks(node.position, candidate.mv) {
             Pruning::Skip
         } else if pieces(node.position).is_empty() {
             Pruning::Keep
@@ -180,5 +180,5 @@ fn is_futile_sacrifice(node: &Node, candidate: &Candidate) -> bool {
 /// Exchange pruning: the less depth is left, the less material a move may give away. Misses sacrifices.
 #[inline(always)]
 fn loses_more_than(affordable: i32, node: &Node, context: &Context, candidate: &Candidate) -> bool {
-    !context.threats.spare(candidate.mv) && !node.position.exchange_wins(candidate.mv, -affordable)
+    !context.threats.spare(candidate.mv) && !node.position.see_ge(candidate.mv, -affordable)
 }

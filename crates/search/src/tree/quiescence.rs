@@ -59,7 +59,7 @@ impl Worker<'_> {
                     break;
                 }
                 picker.skip_quiet_moves();
-                if mv.is_quiet() || is_hopeless(node, mv, window.alpha) || self.sight.overlooks(position, mv)
+                if mv.is_quiet() || is_hopeless(node, mv, window.alpha) || self.skill.overlooks(position, mv)
                 {
                     continue;
                 }
@@ -84,5 +84,5 @@ fn is_hopeless(node: &Node, mv: Move, alpha: Score) -> bool {
     let is_far_behind =
         !node.position.in_check() && node.outlook.evaluation + quiescence_futility_margin() <= alpha;
     mv.promotion().is_some_and(|role| role != Role::Queen)
-        || !node.position.exchange_wins(mv, if is_far_behind { 1 } else { quiescence_exchange_floor() })
+        || !node.position.see_ge(mv, if is_far_behind { 1 } else { quiescence_exchange_floor() })
 }

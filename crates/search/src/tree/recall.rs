@@ -117,7 +117,7 @@ impl Worker<'_> {
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        Score::evaluation(self.memory.evaluator.evaluate(position) + self.sight.misjudgement(position))
+        Score::evaluation(self.memory.evaluator.evaluate(position) + self.skill.misjudgement(position))
     }
 
     /// Stores a score that the evaluation alone has given, mainly to spare evaluating it again.

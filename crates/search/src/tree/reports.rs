@@ -71,7 +71,7 @@ impl Worker<'_> {
     /// Judges the lines of a complete depth. Where tablebases know the result, there is nothing to suspect.
     pub(super) fn look_for_a_fortress(&mut self, best: &Line) {
         let trend: Vec<i32> = self.trend.iter().map(|&score| self.shared.centipawns(score)).collect();
-        self.saw_no_progress = self.root.get(best.moves[0]).0.verdict.is_none()
+        self.saw_no_progress = self.root.get(best.moves[0]).0.wdl.is_none()
             && fortress::is_suspected(self.shared.request.game.position(), best, &trend);
     }
 
@@ -86,8 +86,8 @@ impl Worker<'_> {
         let is_established =
             |line: &Line| line.score.moves_to_mate().is_some_and(|moves| moves > 0 || all_competed);
         for line in lines.iter_mut().filter(|line| !is_established(line)) {
-            if let Some(verdict) = self.root.get(line.moves[0]).0.verdict {
-                (line.score, line.bound) = (verdict.score_at(Ply::ROOT), Bound::Exact);
+            if let Some(wdl) = self.root.get(line.moves[0]).0.wdl {
+                (line.score, line.bound) = (wdl.score_at(Ply::ROOT), Bound::Exact);
             }
         }
         Report {

@@ -7,7 +7,7 @@ use super::{
     moves::{Candidate, Standings},
     node::{Node, Pv, Scout},
 };
-use crate::{Line, RootMove, Score, Verdict, picker::Picker, score::Window, units::Depth};
+use crate::{Line, RootMove, Score, TablebaseWdl, picker::Picker, score::Window, units::Depth};
 
 pub struct Root {
     /// Each move with the nodes spent on it.
@@ -125,8 +125,8 @@ impl Worker<'_> {
         let top_rank = self.root.top_rank();
         let (window, depth) = (Window::reaching(Score::SLOWEST_MATE), self.iteration - 1);
         for index in 0..self.root.moves.len() {
-            let RootMove { mv, rank, verdict } = self.root.moves[index].0;
-            if rank < top_rank && verdict != Some(Verdict::Loss) {
+            let RootMove { mv, rank, wdl } = self.root.moves[index].0;
+            if rank < top_rank && wdl != Some(TablebaseWdl::Loss) {
                 let score = -self.after_move(position, mv, |worker, next| {
                     worker.search::<Scout>(next, -window, depth, true)
                 })?;

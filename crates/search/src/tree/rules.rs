@@ -6,7 +6,7 @@ use super::{
     Worker,
     node::{Node, NodeKind},
 };
-use crate::{Bound, Score, Verdict, score::Window, units::Ply};
+use crate::{Bound, Score, TablebaseWdl, score::Window, units::Ply};
 
 pub const FIFTY_MOVES: u32 = 100;
 /// A probe holds at any depth and may have cost a disk read, so it is stored as a deeper result.
@@ -90,11 +90,13 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn tablebase_cutoff(&mut self, node: &mut Node) -> Option<Score> {
         let tablebase = self.shared.request.tablebase.filter(|_| node.position.halfmove_clock() == 0)?;
-        let verdict = tablebase.probe(node.position, node.depth.0)?;
+        let wdl = tablebase.probe(node.position, node.depth.0)?;
         self.watch.count_tablebase_hit();
-        let score = verdict.score_at(self.ply);
-        match (verdict, node.window.bound_on(score)) {
-            (Verdict::Draw, _) | (Verdict::Win, Bound::Lower) | (Verdict::Loss, Bound::Upper) => {
+        let score = wdl.score_at(self.ply);
+        match (wdl, node.window.bound_on(score)) {
+            (TablebaseWdl::Draw, _)
+            | (TablebaseWdl::Win, Bound::Lower)
+            | (TablebaseWdl::Loss, Bound::Upper) => {
                 self.remember(
                     &Node { depth: node.depth + TABLEBASE_DEPTH_BONUS, ..*node },
                     score,
@@ -103,8 +105,8 @@ impl Worker<'_> {
                 );
                 return Some(score);
             }
-            (Verdict::Win, _) => node.possible.alpha = score,
-            (Verdict::Loss, _) => node.possible.beta = score,
+            (TablebaseWdl::Win, _) => node.possible.alpha = score,
+            (TablebaseWdl::Loss, _) => node.possible.beta = score,
         }
         None
     }

@@ -47,7 +47,7 @@ impl SecondLook {
             .filter(|root_move| Some(root_move.rank) == top_rank)
             .map(|root_move| root_move.mv)
             .collect();
-        let is_sacrifice = |mv: Move| !position.exchange_wins(mv, 0);
+        let is_sacrifice = |mv: Move| !position.see_ge(mv, 0);
         moves.sort_by_key(|&mv| !is_sacrifice(mv));
         let suspect = |mv: Move| Suspect {
             mv,

@@ -57,7 +57,7 @@ impl<'a> Shared<'a> {
         let budget = request.limits.clock.map(Budget::new);
         let deadline =
             [request.limits.move_time, budget.map(|budget| budget.deadline)].into_iter().flatten().min();
-        let ranked = request.root_moves.iter().filter(|root_move| root_move.verdict.is_some()).count() as u64;
+        let ranked = request.root_moves.iter().filter(|root_move| root_move.wdl.is_some()).count() as u64;
         let bulletin = Bulletin::default();
         bulletin.raise_verified_depth(request.resume.map_or(0, |report| report.verified_depth));
         Self {

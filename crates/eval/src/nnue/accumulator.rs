@@ -1,14 +1,14 @@
-//! The hidden layer's sums along the line that a search is following.
+//! Accumulators: the hidden layer's sums, for each ply of the line that a search is following.
 //!
-//! A move changes few inputs, so a position's sums follow from those of any position near it, by the
-//! squares on which their planes differ. Nothing is done until a score is asked for.
+//! A move changes few features, so a position's sums follow from those of any position near it, by the
+//! squares on which their planes differ. Updates are lazy: nothing is done until a score is asked for.
 
 use std::sync::Arc;
 
 use plumb_board::{Bitboard, Color, Position, Square};
 
 use super::{
-    ALL_PLANES, Input, Network, Planes, View,
+    ALL_PLANES, Feature, Network, Perspective, Planes,
     kernel::{Block, InstructionSet, Job, Kernel},
     layers::Layers,
 };
@@ -20,55 +20,56 @@ const MOST_CHANGES: usize = (ALL_PLANES * Square::ALL.len()).next_power_of_two()
 /// Scores the positions of a search. Tell it of moves made and taken back, so that it knows which
 /// earlier position is the nearest.
 #[derive(Clone)]
-pub struct Accumulators {
+pub struct AccumulatorStack {
     network: Arc<Network>,
     instructions: InstructionSet,
-    line: Line,
+    stack: Stack,
 }
 
 #[derive(Clone)]
-struct Line {
-    /// The current ply's stage.
+struct Stack {
+    /// The current ply's entry.
     top: usize,
-    /// The last position that each mirroring was entered with, and then a stage for each ply.
-    stages: Vec<Stage>,
-    /// For each stage, a row for White and a row for Black.
+    /// First the refresh cache ("Finny table"): the last position that each mirroring was entered with.
+    /// Then an entry for each ply.
+    entries: Vec<Entry>,
+    /// For each entry, a row for White and a row for Black.
     sums: Vec<Block>,
     changes: Box<[Changes; 2]>,
 }
 
 /// The position to which a pair of sums belongs.
 #[derive(Clone, Copy)]
-struct Stage {
+struct Entry {
     planes: Planes,
     mirroring: usize,
-    /// Whether it lies on the current line.
-    is_fresh: bool,
+    /// Whether its sums are those of the current line.
+    is_computed: bool,
 }
 
-/// Room for the inputs that have gone on, or off, between two positions.
-type Changes = [Input; MOST_CHANGES];
+/// Room for the features that have gone on, or off, between two positions.
+type Changes = [Feature; MOST_CHANGES];
 
-impl Accumulators {
+impl AccumulatorStack {
     pub fn new(network: Arc<Network>) -> Self {
         Self::with_instructions(network, InstructionSet::best())
     }
 
     pub(super) fn with_instructions(network: Arc<Network>, instructions: InstructionSet) -> Self {
         let empty =
-            |index: usize| Stage { planes: Planes::EMPTY, mirroring: index % MIRRORINGS, is_fresh: true };
-        let line = Line {
+            |index: usize| Entry { planes: Planes::EMPTY, mirroring: index % MIRRORINGS, is_computed: true };
+        let stack = Stack {
             top: MIRRORINGS,
-            stages: (0..=MIRRORINGS).map(empty).collect(),
+            entries: (0..=MIRRORINGS).map(empty).collect(),
             sums: network.hidden_biases.repeat(2 * (MIRRORINGS + 1)),
-            changes: Box::new([[Input::default(); _]; 2]),
+            changes: Box::new([[Feature::default(); _]; 2]),
         };
-        Self { network, instructions, line }
+        Self { network, instructions, stack }
     }
 
     /// Makes `position` the root.
     pub fn reset(&mut self, position: &Position) {
-        self.line.top = MIRRORINGS;
+        self.stack.top = MIRRORINGS;
         // Every line starts from the root's sums, whether or not the search wants its score.
         self.evaluate(position);
     }
@@ -76,52 +77,52 @@ impl Accumulators {
     /// Notes that a move was made.
     #[inline(always)]
     pub fn push(&mut self) {
-        self.line.top += 1;
-        match self.line.stages.get_mut(self.line.top) {
-            Some(stage) => stage.is_fresh = false,
-            None => self.line.lengthen(),
+        self.stack.top += 1;
+        match self.stack.entries.get_mut(self.stack.top) {
+            Some(entry) => entry.is_computed = false,
+            None => self.stack.lengthen(),
         }
     }
 
     /// Notes that the last move was taken back.
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.line.top = (self.line.top - 1).max(MIRRORINGS);
+        self.stack.top = (self.stack.top - 1).max(MIRRORINGS);
     }
 
     /// The score for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        self.instructions.run(Evaluation { accumulators: self, position })
+        self.instructions.run(Inference { accumulators: self, position })
     }
 }
 
-struct Evaluation<'a> {
-    accumulators: &'a mut Accumulators,
+struct Inference<'a> {
+    accumulators: &'a mut AccumulatorStack,
     position: &'a Position,
 }
 
-impl Job for Evaluation<'_> {
+impl Job for Inference<'_> {
     /// Each usual width gets its own copy of the code, with the loops unrolled.
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> i32 {
-        let (Accumulators { network, line, .. }, position) = (self.accumulators, self.position);
+        let (AccumulatorStack { network, stack, .. }, position) = (self.accumulators, self.position);
         let planes = network.planes(position, Bitboard::FULL);
         match network.width() {
-            128 => line.evaluate::<4>(Layers::new(network, kernel, 128), position, &planes),
-            256 => line.evaluate::<4>(Layers::new(network, kernel, 256), position, &planes),
+            128 => stack.evaluate::<4>(Layers::new(network, kernel, 128), position, &planes),
+            256 => stack.evaluate::<4>(Layers::new(network, kernel, 256), position, &planes),
             width if width % 128 == 0 => {
-                line.evaluate::<4>(Layers::new(network, kernel, width), position, &planes)
+                stack.evaluate::<4>(Layers::new(network, kernel, width), position, &planes)
             }
-            width => line.evaluate::<1>(Layers::new(network, kernel, width), position, &planes),
+            width => stack.evaluate::<1>(Layers::new(network, kernel, width), position, &planes),
         }
     }
 }
 
-impl Line {
+impl Stack {
     #[cold]
     fn lengthen(&mut self) {
-        self.sums.extend_from_within(..self.sums.len() / self.stages.len());
-        self.stages.push(Stage { is_fresh: false, ..self.stages[0] });
+        self.sums.extend_from_within(..self.sums.len() / self.entries.len());
+        self.entries.push(Entry { is_computed: false, ..self.entries[0] });
     }
 
     #[inline(always)]
@@ -131,14 +132,15 @@ impl Line {
         position: &Position,
         planes: &Planes,
     ) -> i32 {
-        let views = [View::of(position, Color::White), View::of(position, Color::Black)];
-        let mirroring = 2 * usize::from(views[0].is_mirrored()) + usize::from(views[1].is_mirrored());
+        let perspectives = [Perspective::of(position, Color::White), Perspective::of(position, Color::Black)];
+        let mirroring =
+            2 * usize::from(perspectives[0].is_mirrored()) + usize::from(perspectives[1].is_mirrored());
         let (base, top, pair) = (self.nearest(mirroring), self.top, 2 * layers.blocks);
-        let (on, off) = list_changes(&mut self.changes, &self.stages[base].planes, planes);
-        layers.advance::<TILE>(&mut self.sums, [base * pair, top * pair], views, on, off);
-        self.stages[top] = Stage { planes: *planes, mirroring, is_fresh: true };
+        let (on, off) = list_changes(&mut self.changes, &self.entries[base].planes, planes);
+        layers.update_accumulators::<TILE>(&mut self.sums, [base * pair, top * pair], perspectives, on, off);
+        self.entries[top] = Entry { planes: *planes, mirroring, is_computed: true };
         if base < MIRRORINGS {
-            self.stages[base] = self.stages[top];
+            self.entries[base] = self.entries[top];
             self.sums.copy_within(top * pair..(top + 1) * pair, base * pair);
         }
         let (white, black) = self.sums[top * pair..].split_at(layers.blocks);
@@ -146,12 +148,12 @@ impl Line {
         layers.score(ours, theirs, position.occupied().len())
     }
 
-    /// The last stage of the line that has sums. If a king has crossed the middle since, which mirrors
-    /// all of its side's inputs, the last such crossing is a better start.
+    /// The last entry of the line that has sums. If a king has crossed the middle since, which mirrors
+    /// all of its side's features, the last such crossing is a better start.
     #[inline(always)]
     fn nearest(&self, mirroring: usize) -> usize {
-        let last = self.stages[..=self.top].iter().rposition(|stage| stage.is_fresh);
-        last.filter(|&index| self.stages[index].mirroring == mirroring).unwrap_or(mirroring)
+        let last = self.entries[..=self.top].iter().rposition(|entry| entry.is_computed);
+        last.filter(|&index| self.entries[index].mirroring == mirroring).unwrap_or(mirroring)
     }
 }
 
@@ -160,7 +162,7 @@ fn list_changes<'a>(
     [on, off]: &'a mut [Changes; 2],
     before: &Planes,
     after: &Planes,
-) -> (&'a [Input], &'a [Input]) {
+) -> (&'a [Feature], &'a [Feature]) {
     let (mut on_count, mut off_count) = (0, 0);
     for plane in before.differing_from(after) {
         let (mut gained, mut lost) = (after.0[plane] & !before.0[plane], before.0[plane] & !after.0[plane]);
@@ -178,9 +180,9 @@ fn list_changes<'a>(
 
 /// Moves a square from the set to the slot without a branch, and tells whether there was one.
 #[inline(always)]
-fn take_one(squares: &mut Bitboard, plane: usize, slot: &mut Input) -> usize {
+fn take_one(squares: &mut Bitboard, plane: usize, slot: &mut Feature) -> usize {
     let count = usize::from(squares.any());
-    *slot = Input::new(plane, Square::ALL[squares.0.trailing_zeros() as usize % Square::ALL.len()]);
+    *slot = Feature::new(plane, Square::ALL[squares.0.trailing_zeros() as usize % Square::ALL.len()]);
     squares.0 &= squares.0.wrapping_sub(1);
     count
 }

@@ -1,5 +1,6 @@
-//! How the pieces bear on each other. Trained nets depend on these exact definitions and their order,
-//! so a change needs a new version of the net's file.
+//! How the pieces bear on each other: a compact form of what other engines call threat inputs. Trained
+//! nets depend on these exact definitions and their order, so a change needs a new version
+//! of the net's file.
 
 use plumb_board::{
     Bitboard, Color,
@@ -12,14 +13,14 @@ use crate::classical::attack_maps::{ahead_of, beside};
 pub const RELATIONS: usize = 13;
 
 /// One side's pieces, and the squares that they attack.
-pub struct Army {
+pub struct Side {
     color: Color,
     pieces: [Bitboard; 6],
     reach: [Bitboard; 6],
     king: Square,
 }
 
-impl Army {
+impl Side {
     #[inline(always)]
     pub fn new(color: Color, pieces: [Bitboard; 6], occupied: Bitboard) -> Self {
         let king = pieces[King].first().unwrap_or(Square::A1);
@@ -40,7 +41,7 @@ impl Army {
 
 /// One side's planes.
 #[inline(always)]
-pub fn relations(us: &Army, them: &Army) -> [Bitboard; RELATIONS] {
+pub fn relations(us: &Side, them: &Side) -> [Bitboard; RELATIONS] {
     let (ours, occupied) = (us.squares(), us.squares() | them.squares());
     let (defended, attacked) = (us.reach_up_to(King), them.reach_up_to(King));
     let [pawns, _, _, rooks, queens, king] = us.pieces;
@@ -62,7 +63,7 @@ pub fn relations(us: &Army, them: &Army) -> [Bitboard; RELATIONS] {
         officers & attacked & !defended,
         pawns & attacked & !defended,
         officers & attacks::pawns(them.color, safe_pushes),
-        shields(us, them, occupied),
+        blockers(us, them, occupied),
         // Passed pawns, and those of them that can safely step on.
         passers,
         passers & (!(occupied | attacked)).forward(them.color),
@@ -75,28 +76,28 @@ pub fn relations(us: &Army, them: &Army) -> [Bitboard; RELATIONS] {
 /// The pieces of either side that stand alone between our king and a slider, or between our queen and
 /// a cheaper one. Of several queens none counts.
 #[inline(always)]
-fn shields(us: &Army, them: &Army, occupied: Bitboard) -> Bitboard {
+fn blockers(us: &Side, them: &Side, occupied: Bitboard) -> Bitboard {
     let [_, _, bishops, rooks, queens, _] = them.pieces;
-    let of_the_king = shields_of(us.king, bishops | queens, rooks | queens, occupied);
+    let of_the_king = blockers_for(us.king, bishops | queens, rooks | queens, occupied);
     match us.pieces[Queen].first().filter(|_| !us.pieces[Queen].several()) {
-        Some(queen) => of_the_king | shields_of(queen, bishops, rooks, occupied),
+        Some(queen) => of_the_king | blockers_for(queen, bishops, rooks, occupied),
         None => of_the_king,
     }
 }
 
 #[inline(always)]
-fn shields_of(target: Square, diagonal: Bitboard, straight: Bitboard, occupied: Bitboard) -> Bitboard {
-    let mut shields = Bitboard::EMPTY;
+fn blockers_for(target: Square, diagonal: Bitboard, straight: Bitboard, occupied: Bitboard) -> Bitboard {
+    let mut blockers = Bitboard::EMPTY;
     for slider in attacks::diagonals(target) & diagonal | attacks::straights(target) & straight {
         let between = attacks::between(target, slider) & occupied;
-        shields |= if between.several() { Bitboard::EMPTY } else { between };
+        blockers |= if between.several() { Bitboard::EMPTY } else { between };
     }
-    shields
+    blockers
 }
 
 /// The squares within our officers' reach from which they would give check.
 #[inline(always)]
-fn checks(us: &Army, king: Square, occupied: Bitboard) -> Bitboard {
+fn checks(us: &Side, king: Square, occupied: Bitboard) -> Bitboard {
     attacks::knight(king) & us.reach[Knight]
         | attacks::bishop(king, occupied) & (us.reach[Bishop] | us.reach[Queen])
         | attacks::rook(king, occupied) & (us.reach[Rook] | us.reach[Queen])

@@ -7,9 +7,9 @@ use super::{
     kernel::{BLOCK_LANES, Block},
 };
 
-/// The integer that stands for 1.0 in the hidden layer.
+/// Quantisation: the integer that stands for 1.0 in the hidden layer, often called QA.
 pub const HIDDEN_SCALE: i16 = 255;
-/// The integer that stands for 1.0 in an output weight.
+/// The integer that stands for 1.0 in an output weight, often called QB.
 pub const OUTPUT_SCALE: i16 = 64;
 /// The integer that stands for 1.0 in an output bias: the scale of a squared activation times a weight.
 pub const OUTPUT_BIAS_SCALE: i32 = HIDDEN_SCALE as i32 * HIDDEN_SCALE as i32 * OUTPUT_SCALE as i32;
@@ -54,7 +54,7 @@ impl Shape {
         self.width
     }
 
-    /// The number of outputs, of which each position uses one.
+    /// The number of output buckets, of which each position uses one.
     pub fn buckets(self) -> usize {
         self.buckets
     }

@@ -1,4 +1,4 @@
-//! The numbers of the inputs, from each side's point of view.
+//! The numbers of the features, the net's inputs, from each side's perspective.
 
 use plumb_board::{Bitboard, Color, Position, Role, Square};
 
@@ -7,9 +7,9 @@ const KINGSIDE: Bitboard = Bitboard(0xF0F0_F0F0_F0F0_F0F0);
 
 /// A square of a plane, numbered `kind × 128 + colour × 64 + rank × 8 + file`.
 #[derive(Clone, Copy, Default)]
-pub struct Input(u16);
+pub struct Feature(u16);
 
-impl Input {
+impl Feature {
     #[inline(always)]
     pub(super) fn new(plane: usize, square: Square) -> Self {
         Self((plane * Square::ALL.len() + square.index()) as u16)
@@ -17,14 +17,14 @@ impl Input {
 }
 
 /// Turns the board so that a side sees itself as White, with its king on files a to d.
-/// Positions that mirror each other then share their weights, and so their training data.
+/// With this horizontal mirroring, positions that mirror each other share weights and training data.
 #[derive(Clone, Copy)]
-pub struct View {
-    /// The bits to flip in an input's number.
+pub struct Perspective {
+    /// The bits to flip in a feature's number.
     flips: u16,
 }
 
-impl View {
+impl Perspective {
     const FILES: u16 = 0b000_0111;
     const COLOR_AND_RANKS: u16 = 0b111_1000;
 
@@ -40,9 +40,9 @@ impl View {
         self.flips & Self::FILES != 0
     }
 
-    /// The row of weights that belongs to an input.
+    /// The row of weights that belongs to a feature.
     #[inline(always)]
-    pub fn row(self, input: Input) -> usize {
-        usize::from(input.0 ^ self.flips)
+    pub fn row(self, feature: Feature) -> usize {
+        usize::from(feature.0 ^ self.flips)
     }
 }

@@ -1,4 +1,4 @@
-//! Material and piece-square values: the terms that a move changes for only a few pieces.
+//! Material and piece-square tables (PSQT): the terms that a move changes for only a few pieces.
 
 use plumb_board::{Piece, PieceChanges, Position, Square};
 
@@ -6,9 +6,9 @@ use super::{Tally, Tapered, Term};
 
 /// The sum of what each piece is worth on its square, from White's view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Placement(pub(super) Tapered);
+pub struct Psqt(pub(super) Tapered);
 
-impl Placement {
+impl Psqt {
     pub fn of(position: &Position) -> Self {
         let mut sum = Tapered::default();
         tally(position, &mut sum);

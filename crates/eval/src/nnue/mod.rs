@@ -1,12 +1,13 @@
-//! The neural evaluation: planes of inputs for each side, one hidden layer, and an output chosen by the
-//! number of pieces. `docs/network.md` explains the design.
+//! NNUE, the efficiently updatable neural network: a feature transformer shared by both perspectives,
+//! SCReLU, and an output bucket chosen by the number of pieces. `docs/network.md` explains the design.
 //!
-//! A [`Network`] scores any position from scratch. A search uses [`Accumulators`], which give the
-//! same scores from the few inputs that each move changes.
+//! A [`Network`] scores any position from scratch. A search uses an [`AccumulatorStack`], which gives
+//! the same scores from the few features that each move changes.
 
-mod accumulators;
+mod accumulator;
+mod built_in;
+mod features;
 mod file;
-mod inputs;
 mod kernel;
 mod layers;
 mod parameters;
@@ -15,9 +16,9 @@ mod relations;
 #[cfg(test)]
 mod tests;
 
-pub use accumulators::Accumulators;
+pub use accumulator::AccumulatorStack;
+pub use features::{Feature, Perspective};
 pub use file::NetworkError;
-pub use inputs::{Input, View};
 pub use kernel::kernel_name;
 pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters, Shape};
 pub use planes::{ALL_PLANES, PIECE_PLANES, Planes};
@@ -35,7 +36,7 @@ pub const MAX_SCORE: i32 = 20_000;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Network {
     shape: Shape,
-    /// A row for each input.
+    /// The feature transformer (FT): a row for each feature.
     input_weights: Vec<Block>,
     hidden_biases: Vec<Block>,
     output_weights: Vec<Block>,
@@ -68,9 +69,11 @@ impl Network {
     fn evaluate_pieces(&self, position: &Position, squares: Bitboard) -> i32 {
         let (layers, planes) = (Layers::new(self, Plain, self.width()), self.planes(position, squares));
         let [ours, theirs] = [position.turn(), !position.turn()].map(|side| {
-            let mut sums = self.hidden_biases.clone();
-            planes.for_each_input(|input| layers.add(&mut sums, View::of(position, side), input));
-            sums
+            let mut accumulator = self.hidden_biases.clone();
+            planes.for_each_feature(|feature| {
+                layers.add(&mut accumulator, Perspective::of(position, side), feature)
+            });
+            accumulator
         });
         layers.score(&ours, &theirs, squares.len())
     }

@@ -4,7 +4,7 @@
 //! caller gives a constant width, the loops unroll.
 
 use super::{
-    Input, MAX_SCORE, Network, OUTPUT_BIAS_SCALE, View,
+    Feature, MAX_SCORE, Network, OUTPUT_BIAS_SCALE, Perspective,
     kernel::{BLOCK_LANES, Block, Kernel},
 };
 use crate::SCORE_PER_LOGIT;
@@ -31,37 +31,40 @@ impl<'a, K: Kernel> Layers<'a, K> {
         Self { network, input_weights: &network.input_weights, kernel, blocks: width / BLOCK_LANES }
     }
 
-    /// Puts one input into a side's sums.
+    /// Puts one feature into an accumulator.
     #[inline(always)]
-    pub fn add(self, sums: &mut [Block], view: View, input: Input) {
-        self.combine(sums, self.row(self.input_weights, view.row(input)), Sign::Plus);
+    pub fn add(self, sums: &mut [Block], perspective: Perspective, feature: Feature) {
+        self.combine(sums, self.row(self.input_weights, perspective.row(feature)), Sign::Plus);
     }
 
-    /// Writes both sides' sums at `to` from those at `from`. They are taken `TILE` blocks at a time,
-    /// which stay in registers while the changes go by.
+    /// The incremental update: writes both accumulators at `to` from those at `from`. They are taken
+    /// `TILE` blocks at a time, which stay in registers while the changes go by.
     #[inline(always)]
-    pub fn advance<const TILE: usize>(
+    pub fn update_accumulators<const TILE: usize>(
         self,
         sums: &mut [Block],
         [from, to]: [usize; 2],
-        views: [View; 2],
-        on: &[Input],
-        off: &[Input],
+        perspectives: [Perspective; 2],
+        on: &[Feature],
+        off: &[Feature],
     ) {
         for tile in 0..self.blocks / TILE {
             let starts = [tile * TILE, self.blocks + tile * TILE];
             let mut white: [Block; TILE] = *self::tile(sums, from + starts[0]);
             let mut black: [Block; TILE] = *self::tile(sums, from + starts[1]);
-            let weights = |side: usize, input: Input| {
-                self::tile::<TILE>(self.input_weights, views[side].row(input) * self.blocks + starts[0])
+            let weights = |side: usize, feature: Feature| {
+                self::tile::<TILE>(
+                    self.input_weights,
+                    perspectives[side].row(feature) * self.blocks + starts[0],
+                )
             };
-            for &input in on {
-                self.combine(&mut white, weights(0, input), Sign::Plus);
-                self.combine(&mut black, weights(1, input), Sign::Plus);
+            for &feature in on {
+                self.combine(&mut white, weights(0, feature), Sign::Plus);
+                self.combine(&mut black, weights(1, feature), Sign::Plus);
             }
-            for &input in off {
-                self.combine(&mut white, weights(0, input), Sign::Minus);
-                self.combine(&mut black, weights(1, input), Sign::Minus);
+            for &feature in off {
+                self.combine(&mut white, weights(0, feature), Sign::Minus);
+                self.combine(&mut black, weights(1, feature), Sign::Minus);
             }
             sums[to + starts[0]..][..TILE].copy_from_slice(&white);
             sums[to + starts[1]..][..TILE].copy_from_slice(&black);
@@ -79,7 +82,7 @@ impl<'a, K: Kernel> Layers<'a, K> {
         }
     }
 
-    /// The score for the side to move, from its sums and its opponent's.
+    /// The output layer: the score for the side to move, from its accumulator and its opponent's.
     #[inline(always)]
     pub fn score(self, ours: &[Block], theirs: &[Block], pieces: usize) -> i32 {
         let Network { shape, output_weights, output_biases, .. } = self.network;
@@ -89,8 +92,8 @@ impl<'a, K: Kernel> Layers<'a, K> {
         let (theirs, their_weights) = (row(theirs, 0), row(output_weights, 2 * bucket + 1));
         let mut totals = self.kernel.zero();
         for index in 0..ours.len() {
-            totals = self.kernel.activate(totals, ours[index], our_weights[index]);
-            totals = self.kernel.activate(totals, theirs[index], their_weights[index]);
+            totals = self.kernel.add_screlu(totals, ours[index], our_weights[index]);
+            totals = self.kernel.add_screlu(totals, theirs[index], their_weights[index]);
         }
         let output = i64::from(self.kernel.total(totals)) + i64::from(output_biases[bucket]);
         let score = output * i64::from(SCORE_PER_LOGIT) / i64::from(OUTPUT_BIAS_SCALE);

@@ -1,4 +1,4 @@
-//! The few vector operations that the network needs, for each instruction set.
+//! The few vector (SIMD) operations that the network needs, for each instruction set.
 //!
 //! All arithmetic wraps, and wrapping sums do not depend on their order, so every kernel gives the
 //! same result for any weights.
@@ -30,9 +30,9 @@ pub unsafe trait Kernel: Copy {
     fn add(self, left: Self::Register, right: Self::Register) -> Self::Register;
     fn sub(self, left: Self::Register, right: Self::Register) -> Self::Register;
     fn zero(self) -> Self::Totals;
-    /// Adds `clipped² × weight` to the totals. The square would not fit 16 bits but `clipped × weight`
-    /// does, so that comes first, and only the second multiplication has to widen.
-    fn activate(self, totals: Self::Totals, sums: Self::Register, weights: Self::Register) -> Self::Totals;
+    /// SCReLU, the squared clipped ReLU: adds `clipped² × weight` to the totals. The square would not fit
+    /// 16 bits but `clipped × weight` does, so that comes first, and only the second product has to widen.
+    fn add_screlu(self, totals: Self::Totals, sums: Self::Register, weights: Self::Register) -> Self::Totals;
     fn total(self, totals: Self::Totals) -> i32;
 
     #[inline(always)]
@@ -163,7 +163,7 @@ unsafe impl Kernel for Plain {
     }
 
     #[inline(always)]
-    fn activate(self, total: i32, sums: Self::Register, weights: Self::Register) -> i32 {
+    fn add_screlu(self, total: i32, sums: Self::Register, weights: Self::Register) -> i32 {
         (0..BLOCK_LANES).fold(total, |total, lane| {
             let clipped = sums[lane].clamp(0, HIDDEN_SCALE);
             total.wrapping_add(i32::from(clipped.wrapping_mul(weights[lane])) * i32::from(clipped))
@@ -221,7 +221,7 @@ mod x86 {
         fn add(left: __m256i, right: __m256i) -> __m256i { _mm256_add_epi16(left, right) }
         fn sub(left: __m256i, right: __m256i) -> __m256i { _mm256_sub_epi16(left, right) }
         fn zero() -> __m256i { _mm256_setzero_si256() }
-        fn activate(totals: __m256i, sums: __m256i, weights: __m256i) -> __m256i {
+        fn add_screlu(totals: __m256i, sums: __m256i, weights: __m256i) -> __m256i {
             let positive = _mm256_max_epi16(sums, _mm256_setzero_si256());
             let clipped = _mm256_min_epi16(positive, _mm256_set1_epi16(HIDDEN_SCALE));
             _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weights), clipped))
@@ -252,7 +252,7 @@ mod x86 {
         fn add(left: __m512i, right: __m512i) -> __m512i { _mm512_add_epi16(left, right) }
         fn sub(left: __m512i, right: __m512i) -> __m512i { _mm512_sub_epi16(left, right) }
         fn zero() -> __m512i { _mm512_setzero_si512() }
-        fn activate(totals: __m512i, sums: __m512i, weights: __m512i) -> __m512i {
+        fn add_screlu(totals: __m512i, sums: __m512i, weights: __m512i) -> __m512i {
             let positive = _mm512_max_epi16(sums, _mm512_setzero_si512());
             let clipped = _mm512_min_epi16(positive, _mm512_set1_epi16(HIDDEN_SCALE));
             _mm512_add_epi32(totals, _mm512_madd_epi16(_mm512_mullo_epi16(clipped, weights), clipped))
@@ -276,7 +276,7 @@ mod arm {
         fn add(left: int16x8_t, right: int16x8_t) -> int16x8_t { vaddq_s16(left, right) }
         fn sub(left: int16x8_t, right: int16x8_t) -> int16x8_t { vsubq_s16(left, right) }
         fn zero() -> int32x4_t { vdupq_n_s32(0) }
-        fn activate(totals: int32x4_t, sums: int16x8_t, weights: int16x8_t) -> int32x4_t {
+        fn add_screlu(totals: int32x4_t, sums: int16x8_t, weights: int16x8_t) -> int32x4_t {
             let clipped = vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(HIDDEN_SCALE));
             let weighted = vmulq_s16(clipped, weights);
             let low = vmull_s16(vget_low_s16(weighted), vget_low_s16(clipped));

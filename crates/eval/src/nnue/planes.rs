@@ -1,4 +1,4 @@
-//! What the network sees: sets of squares, called planes. Each square of each plane is one input.
+//! What the network sees: sets of squares, called planes. Each square of each plane is one feature.
 //!
 //! The first planes say where the pieces stand. The others say how they bear on each other, which a
 //! small net does not work out by itself.
@@ -6,8 +6,8 @@
 use plumb_board::{Bitboard, Color, Piece, Position, Square};
 
 use super::{
-    Input,
-    relations::{Army, RELATIONS, relations},
+    Feature,
+    relations::{RELATIONS, Side, relations},
 };
 
 /// One plane for each of the twelve pieces.
@@ -42,20 +42,20 @@ impl Planes {
     pub fn relate(&mut self) {
         let occupied = self.0[..PIECE_PLANES].iter().fold(Bitboard::EMPTY, |all, &pieces| all | pieces);
         let roles = |color: Color| std::array::from_fn(|role| self.0[2 * role + color.index()]);
-        let white = Army::new(Color::White, roles(Color::White), occupied);
-        let black = Army::new(Color::Black, roles(Color::Black), occupied);
+        let white = Side::new(Color::White, roles(Color::White), occupied);
+        let black = Side::new(Color::Black, roles(Color::Black), occupied);
         let (whites, blacks) = (relations(&white, &black), relations(&black, &white));
         for (kind, pair) in self.0[PIECE_PLANES..].as_chunks_mut().0.iter_mut().enumerate() {
             *pair = [whites[kind], blacks[kind]];
         }
     }
 
-    /// Hands over each input that is on.
+    /// Hands over each feature that is on.
     #[inline(always)]
-    pub fn for_each_input(&self, mut visit: impl FnMut(Input)) {
+    pub fn for_each_feature(&self, mut visit: impl FnMut(Feature)) {
         for plane in self.differing_from(&Self::EMPTY) {
             for square in self.0[plane] {
-                visit(Input::new(plane, square));
+                visit(Feature::new(plane, square));
             }
         }
     }

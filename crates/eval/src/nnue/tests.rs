@@ -29,7 +29,7 @@ const CROWDED: &str = "rnbqkbnr/pppppppp/pppppppp/pppppppp/PPPPPPPP/PPPPPPPP/PPP
 /// Wanders up and down a game tree as a search does, checks some scores, and returns the moves made.
 fn wander(
     network: &Network,
-    accumulators: &mut Accumulators,
+    accumulators: &mut AccumulatorStack,
     root: Position,
     random: &mut Random,
 ) -> Vec<Move> {
@@ -67,7 +67,7 @@ fn incremental_scores_equal_a_full_refresh_on_every_kernel() {
         let (mut random, mut played) = (Random::new(1), Vec::new());
         for (width, buckets, range) in shapes {
             let network = Arc::new(random_network(width, buckets, range));
-            let mut accumulators = Accumulators::with_instructions(network.clone(), instructions);
+            let mut accumulators = AccumulatorStack::with_instructions(network.clone(), instructions);
             let mut roots = vec![Position::default(), position(CROWDED)];
             roots.push(position("r3k2r/1P4P1/8/8/8/8/1p4p1/R3K2R w KQkq - 0 1"));
             roots.push(position("rk5r/pppppppp/8/8/8/8/PPPPPPPP/R5KR w HAha - 0 1"));
@@ -91,7 +91,7 @@ fn the_largest_weights_overflow_alike_on_every_kernel() {
     parameters.output_biases.fill(i32::MAX);
     let network = Arc::new(Network::new(&parameters).unwrap());
     for instructions in InstructionSet::available() {
-        let mut accumulators = Accumulators::with_instructions(network.clone(), instructions);
+        let mut accumulators = AccumulatorStack::with_instructions(network.clone(), instructions);
         accumulators.reset(&position(CROWDED));
         assert_eq!(accumulators.evaluate(&position(CROWDED)), MAX_SCORE);
     }
