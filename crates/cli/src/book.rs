@@ -1,7 +1,6 @@
 //! Build or look into a Polyglot opening book.
 
 use std::{
-    fs,
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -10,7 +9,6 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use plumb_board::{Game, Position, Square, Variant};
 use plumb_formats::{
-    atomic::AtomicFile,
     epd,
     pgn::{self, Outcome},
     polyglot::{self, Book, BookBuilder, BookMove},
@@ -18,7 +16,7 @@ use plumb_formats::{
 };
 use serde_json::json;
 
-use crate::input;
+use crate::{content::Content, input, output::Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -81,13 +79,8 @@ struct GameCounts {
 
 /// Gives what to print, and how many games were skipped.
 fn build(args: &Build) -> Result<(String, u64)> {
-    let cannot_write = || format!("cannot write {}", args.output.display());
-    let is_output = |path: &PathBuf| {
-        fs::canonicalize(path)
-            .is_ok_and(|path| fs::canonicalize(&args.output).is_ok_and(|output| output == path))
-    };
-    ensure!(!args.games.iter().any(is_output), "{}: it holds the games", cannot_write());
-    let mut output = AtomicFile::create(&args.output).with_context(cannot_write)?;
+    let inputs: Vec<&Path> = args.games.iter().map(PathBuf::as_path).collect();
+    let mut output = Output::create(&args.output, Content::Book, &inputs)?;
 
     let (mut builder, mut counts) = (BookBuilder::new(args.depth.into()), GameCounts::default());
     for path in &args.games {
@@ -95,9 +88,10 @@ fn build(args: &Build) -> Result<(String, u64)> {
     }
     let (bytes, GameCounts { used, skipped }) = (builder.finish(args.min_games), counts);
     ensure!(!bytes.is_empty(), "no book was written: no move qualifies in the {used} games read");
-    output.write_all(&bytes).and_then(|()| output.commit()).with_context(cannot_write)?;
+    output.write_all(&bytes)?;
+    let written = output.commit()?;
     let moves = bytes.len() / polyglot::ENTRY_SIZE;
-    Ok((format!("{}: {moves} moves from {used} games, {skipped} skipped", args.output.display()), skipped))
+    Ok((format!("{}: {moves} moves from {used} games, {skipped} skipped", written.display()), skipped))
 }
 
 fn add_games(path: &Path, builder: &mut BookBuilder, counts: &mut GameCounts) -> Result<()> {
@@ -153,6 +147,8 @@ fn probe(args: &Probe) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -164,7 +160,7 @@ mod tests {
         let build = |output: &Path, min_games| {
             build(&Build { games: vec![games.clone()], output: output.to_owned(), depth: 30, min_games })
         };
-        assert!(build(&games, 1).unwrap_err().to_string().ends_with("it holds the games"));
+        assert!(format!("{:#}", build(&games, 1).unwrap_err()).contains("it is the same file as"));
         let (report, skipped) = build(&book, 1).unwrap();
         assert!(report.ends_with("4 moves from 3 games, 1 skipped") && skipped == 1, "{report}");
         assert!(build(&book, 2).unwrap_err().to_string().starts_with("no book was written"));

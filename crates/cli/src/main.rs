@@ -5,8 +5,10 @@
 mod analyse;
 mod bench;
 mod book;
+mod content;
 mod explain;
 mod input;
+mod output;
 #[cfg(feature = "play")]
 mod play;
 mod prove;

@@ -24,6 +24,14 @@ impl AtomicFile {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
+        // Renaming asks only the folder for permission, so the file has to be asked here.
+        let is_denied = || {
+            let opened = File::options().append(true).open(&target);
+            opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+        };
+        if existing.as_ref().is_some_and(|existing| existing.permissions().readonly() || is_denied()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
         let folder =
             target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         remove_abandoned_drafts(folder);
@@ -43,6 +51,24 @@ impl AtomicFile {
         draft.as_file().sync_all()?;
         draft.persist(self.target)?;
         Ok(())
+    }
+
+    /// Leaves the target alone, and takes a free name such as `games.new.pgn` beside it.
+    pub fn commit_beside(self) -> io::Result<PathBuf> {
+        let (mut draft, mut count) = (self.draft.into_inner()?, 1);
+        draft.as_file().sync_all()?;
+        loop {
+            let mut name = self.target.file_stem().unwrap_or_default().to_owned();
+            name.push(if count == 1 { ".new".to_owned() } else { format!(".new-{count}") });
+            let path = self.target.with_file_name(name);
+            let path = path.with_added_extension(self.target.extension().unwrap_or_default());
+            match draft.persist_noclobber(&path) {
+                Ok(_) => return Ok(path),
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
+                Err(failed) => return Err(failed.error),
+            }
+            count += 1;
+        }
     }
 }
 
@@ -107,5 +133,10 @@ mod tests {
         write(&path, "new").unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert!(write(folder.path(), "over a folder").is_err());
+
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert_eq!(write(&path, "newer").unwrap_err().to_string(), "it is read-only");
     }
 }

@@ -4,11 +4,10 @@ mod progress;
 mod summary;
 
 use std::{
-    fs,
     io::{self, ErrorKind, Write},
     num::NonZero,
     ops::ControlFlow,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
     thread,
 };
@@ -18,12 +17,16 @@ use indicatif::ProgressBar;
 use plumb_analysis::review::{Event, Review, Reviewer, bad_game_json};
 use plumb_engine::Limits;
 use plumb_formats::{
-    atomic::AtomicFile,
     pgn::{BadGame, Game, Reader},
     shard::Shard,
 };
 
-use crate::{input, solve::SearchArgs};
+use crate::{
+    content::Content,
+    input,
+    output::{self, Output},
+    solve::SearchArgs,
+};
 
 const DEFAULT_NODES: u64 = 100_000;
 
@@ -50,6 +53,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut report = Report::new(&args)?;
     let games = (1..).zip(Reader::new(input::open(&args.games)?));
     let share = games.filter(|(number, game)| args.shard.contains(*number) || game.is_err());
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
@@ -57,19 +61,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let limits = args.search.limits_or(Limits::default().nodes(DEFAULT_NODES));
     let mut reviewer = Reviewer::new(engines.collect::<anyhow::Result<_>>()?, limits);
 
-    let mut output = Output::new(&args)?;
-    let flow = reviewer.review_all(share, |event| match output.take(event) {
-        Ok(()) if output.is_wanted() => ControlFlow::Continue(()),
+    let flow = reviewer.review_all(share, |event| match report.take(event) {
+        Ok(()) if report.is_wanted() => ControlFlow::Continue(()),
         stopped => ControlFlow::Break(stopped),
     });
-    output.bar.finish_and_clear();
+    report.bar.finish_and_clear();
     flow.break_value().transpose()?;
-    output.finish()
+    report.finish()
 }
 
-struct Output<'a> {
+struct Report<'a> {
     args: &'a Args,
-    file: Option<(AtomicFile, &'a Path)>,
+    file: Option<Output>,
     replaces_input: bool,
     is_stdout_open: bool,
     bar: ProgressBar,
@@ -77,19 +80,17 @@ struct Output<'a> {
     skipped: u64,
 }
 
-impl<'a> Output<'a> {
+impl<'a> Report<'a> {
     fn new(args: &'a Args) -> anyhow::Result<Self> {
         let path = args.output.as_deref().filter(|path| !input::is_standard_stream(path));
         ensure!(!args.json || path == args.output.as_deref(), "--json and -o - cannot share standard output");
-        let target = path.and_then(|path| fs::canonicalize(path).ok());
-        let replaces_input = target.is_some() && target == fs::canonicalize(&args.games).ok();
+        let replaces_input = path.is_some_and(|path| output::is_same_file(&args.games, path));
         let takes_all = args.shard.contains(1) && args.shard.contains(2);
         ensure!(
             takes_all || !replaces_input,
             "a shard cannot replace its input: the other games would be lost"
         );
-        let create = |path| anyhow::Ok((AtomicFile::create(path).with_context(|| cannot_write(path))?, path));
-        let file = path.map(create).transpose()?;
+        let file = path.map(|path| Output::create(path, Content::Games, &[])).transpose()?;
         let bar = progress::start(&args.games, args.shard);
         Ok(Self { args, file, replaces_input, is_stdout_open: true, bar, reviewed: 0, skipped: 0 })
     }
@@ -141,7 +142,7 @@ impl<'a> Output<'a> {
 
     fn save(&mut self, pgn: &str) -> anyhow::Result<()> {
         match &mut self.file {
-            Some((file, path)) => file.write_all(pgn.as_bytes()).with_context(|| cannot_write(path)),
+            Some(file) => Ok(file.write_all(pgn.as_bytes())?),
             None if self.args.output.is_some() => self.print(pgn),
             None => Ok(()),
         }
@@ -165,13 +166,7 @@ impl<'a> Output<'a> {
             (_, 0) => {}
             (reviewed, skipped) => self.warn(&format!("{reviewed} reviewed, {skipped} skipped")),
         }
-        if let Some((file, path)) = self.file {
-            file.commit().with_context(|| cannot_write(path))?;
-        }
+        self.file.map(Output::commit).transpose()?;
         Ok(input::exit_status(self.skipped))
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

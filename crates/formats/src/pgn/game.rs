@@ -132,6 +132,16 @@ impl Game {
         self.set_tag("Result", result.as_str());
     }
 
+    /// Puts the Seven Tag Roster first and in its order, with the standard's marks for what is unknown.
+    pub fn add_standard_tags(&mut self) {
+        let names = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+        let defaults = ["?", "?", "????.??.??", "?", "?", "?", self.result.as_str()];
+        for (place, (name, default)) in iter::zip(names, defaults).enumerate() {
+            let value = self.find_tag(name).map_or(default.to_owned(), |index| self.tags.remove(index).1);
+            self.tags.insert(place, (name.to_owned(), value));
+        }
+    }
+
     /// Adds a legal move after `parent`, or a null move out of check. The first one added there continues
     /// the line, and later ones start variations.
     pub fn add(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
