@@ -13,6 +13,13 @@ function findChromium() {
   return found;
 }
 
+/** Playwright drives an ordinary Firefox by WebDriver BiDi. */
+function chooseBrowser() {
+  const firefox = process.env.FIREFOX;
+  if (firefox) return { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: firefox } };
+  return { launchOptions: { executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] } };
+}
+
 export default defineConfig({
   testDir: 'tests',
   workers: 1,
@@ -24,6 +31,6 @@ export default defineConfig({
   use: {
     viewport: { width: 1280, height: 720 },
     contextOptions: { reducedMotion: 'reduce' },
-    launchOptions: { executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] },
+    ...chooseBrowser(),
   },
 });

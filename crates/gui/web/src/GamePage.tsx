@@ -10,7 +10,8 @@ import { PlayView } from './play/PlayView';
 import type { OpenGame } from './store/OpenGame';
 import { keepOpen, openGame, rememberPlace } from './store/openGames';
 import { preferences } from './store/preferences';
-import { Problem } from './ui/controls';
+import { unfinishedGame } from './store/unfinished';
+import { Button, Problem } from './ui/controls';
 import { messageOf } from './ui/notices';
 import { addressOf, correctAddress, type Route, route, type View } from './ui/route';
 
@@ -21,10 +22,12 @@ export function GamePage({ view }: { view: View }): JSX.Element | null {
   const { game, problem } = useGameAt(route.value);
   useLayoutEffect(() => game && effect(() => track(view, game)), [view, game]);
 
-  if (problem) {
+  const deleted = game?.saver.isDeleted.value ? game : undefined;
+  if (problem || deleted) {
     return (
       <main class="empty">
-        <Problem text={problem} />
+        <Problem text={problem ?? 'This game has been deleted from the library.'} />
+        {deleted && <Button icon="undo" label="Put it back" onClick={() => deleted.saver.restore()} />}
         <a href={addressOf('library')}>Go to the library</a>
       </main>
     );
@@ -62,16 +65,12 @@ async function gameAt({ view, ref }: Route): Promise<OpenGame> {
   const game = await openGame(ref);
   if (game) return game;
   if (/^\d+$/.test(ref)) throw new Error(`The library has no game ${ref}. It may have been deleted.`);
-  if (view === 'play') return unlessDeleted(latest.played) ?? gameToPlay();
-  return unlessDeleted(latest.shown) ?? newAnalysis();
-}
-
-async function gameToPlay(): Promise<OpenGame> {
-  const { lastPlayed } = preferences.peek();
-  const last = lastPlayed ? await openGame(String(lastPlayed)) : undefined;
-  return last?.match.peek() && last.game.result === '*' ? last : newMatch(preferences.peek());
+  if (view !== 'play') return unlessDeleted(latest.shown) ?? newAnalysis();
+  // Any other name is that of a new game, which was reloaded before its first move.
+  const unfinished = ref ? undefined : (unlessDeleted(latest.played) ?? (await unfinishedGame()));
+  return unfinished ?? newMatch(preferences.peek());
 }
 
 function unlessDeleted(game: OpenGame | undefined): OpenGame | undefined {
-  return game?.saver.wasDeleted ? undefined : game;
+  return game?.saver.isDeleted.peek() ? undefined : game;
 }

@@ -12,6 +12,7 @@ import { LibraryView } from './library/LibraryView';
 import { startSaving } from './store/openGames';
 import { loadPreferences } from './store/preferences';
 import { Header } from './ui/Header';
+import { unfocusAfterClick } from './ui/listeners';
 import { Notices, reportError } from './ui/notices';
 import { route } from './ui/route';
 
@@ -34,6 +35,8 @@ addEventListener('unhandledrejection', (event) => {
   event.preventDefault();
   reportError(event.reason);
 });
+
+addEventListener('click', unfocusAfterClick, { capture: true });
 
 render(<App />, document.getElementById('app') ?? document.body);
 await connect();

@@ -83,6 +83,7 @@ test('shows a find and a fortress warning', async ({ tab, page }) => {
           type: 'info',
           id,
           depth: 40,
+          completed_depth: 40,
           verified_depth: 7,
           fortress: true,
           nodes: 1,
@@ -181,4 +182,61 @@ test('saves a search, and resumes it after a restart', async ({ tab, page, serve
   await expect
     .poll(() => messages.find(({ id, depth }) => depth && id === resumed())?.depth)
     .toBeGreaterThanOrEqual(depth);
+});
+
+test('a search goes on from its depth after a pause, a step away and a resume', async ({ tab, page, server }) => {
+  await tab.open('#/analyse', { analysisSeconds: 0, lines: 1, threads: 1, fullDepthThreads: 0 });
+  const depth = async () => Number((await page.getByTestId('depth').textContent())?.match(/\d+/)?.[0] ?? 0);
+  async function pauseAt(least: number) {
+    await expect.poll(depth).toBeGreaterThanOrEqual(least);
+    await tab.press('Pause');
+    await expect(tab.button('Go deeper')).toBeVisible();
+    return depth();
+  }
+  async function save() {
+    await tab.press('Save search');
+    await tab.submit('Save');
+    await expect(tab.button('Go deeper')).toBeVisible();
+    await expect(tab.dialog).toBeHidden();
+    return (await server.api('GET', '/analyses')).analyses[0].depth;
+  }
+
+  await tab.type('e4');
+  const paused = await pauseAt(10);
+  await tab.press('Go deeper');
+  const saved = await save();
+  expect(saved).toBeGreaterThanOrEqual(paused);
+  expect(await depth()).toBe(saved);
+
+  await tab.press('New');
+  await expect(tab.moves).toHaveCount(0);
+  await page.getByRole('tab', { name: 'Saved' }).click();
+  await tab.press('Resume');
+  await expect(tab.moves).toHaveText(['e4']);
+  const deeper = await pauseAt(saved + 1);
+  await page.keyboard.press('ArrowLeft');
+  await pauseAt(1);
+  await page.keyboard.press('ArrowRight');
+  expect(await pauseAt(1)).toBeGreaterThanOrEqual(deeper);
+  expect((await server.api('GET', '/games')).total).toBe(1);
+});
+
+test('tells of a mate whose proof is too large, and of a job’s other notices', async ({ tab, page }) => {
+  // A real proof of that size takes minutes, so this engine is scripted.
+  await page.routeWebSocket(/engine$/, (socket) =>
+    socket.onMessage((text) => {
+      const { id, type } = JSON.parse(String(text));
+      const message = type === 'prove' ? 'its proof is too large to keep' : 'no tables were found';
+      socket.send(JSON.stringify({ type: 'notice', id, message }));
+      const end = { type: 'proved', id, result: 'mate', mate: 9, none_within: 3, nodes: 1, proof: null };
+      if (type === 'prove') socket.send(JSON.stringify(end));
+    }),
+  );
+  await tab.open('#/analyse', { engineOn: false });
+  await tab.press('Prove mate');
+  await expect(page.getByRole('status')).toHaveText('White mates in 9, but there is no proof to show.');
+  await expect(page.getByRole('alert')).toHaveText('Its proof is too large to keep');
+  await page.getByRole('link', { name: 'Play' }).click();
+  await tab.press('Hint');
+  await expect(page.getByRole('alert')).toHaveText('No tables were found');
 });

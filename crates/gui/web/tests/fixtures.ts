@@ -44,6 +44,10 @@ export class Server {
     if (this.process?.kill('SIGKILL')) await once(this.process, 'exit');
   }
 
+  signal(name: 'SIGSTOP' | 'SIGCONT') {
+    this.process?.kill(name);
+  }
+
   async api(method: string, path: string, body?: object | string) {
     const headers = { Connection: 'close', ...(typeof body === 'object' && { 'Content-Type': 'application/json' }) };
     const response = await fetch(`${this.url}/api/v1${path}`, {

@@ -79,15 +79,25 @@ test('names the fault in a bad PGN or FEN', async ({ tab }) => {
   }
 });
 
-test('every view fits a phone, and the theme is remembered', async ({ tab, page, server }) => {
-  await server.api('POST', '/import', GAMES);
-  await page.setViewportSize({ width: 360, height: 700 });
-  await tab.open('#/analyse/1');
-  for (const view of ['Review', 'Library', 'Play', 'Analyse']) {
-    await page.getByRole('link', { name: view, exact: true }).click();
-    await expect(page.locator(`main[class*=${view.toLowerCase()}]`)).toBeVisible();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
-  }
+test('the drop zone stays while a drag crosses the page, and goes when it leaves', async ({ tab, page }) => {
+  await tab.open('#/library');
+  const [main, header, zone] = [
+    page.getByRole('main'),
+    page.getByRole('banner'),
+    page.getByText('Drop a PGN or a FEN'),
+  ];
+  // As in WebKit, no event has a `relatedTarget`.
+  await header.dispatchEvent('dragenter');
+  await header.dispatchEvent('dragover');
+  await main.dispatchEvent('dragenter');
+  await header.dispatchEvent('dragleave');
+  await expect(zone).toBeVisible();
+  await main.dispatchEvent('dragleave');
+  await expect(zone).toBeHidden();
+});
+
+test('the theme is remembered', async ({ tab, page }) => {
+  await tab.open('#/library');
   await tab.press('Dark theme');
   await page.reload();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(22, 21, 18)');

@@ -126,5 +126,58 @@ test('plays Black against a weak engine, and loses on time', async ({ tab, page,
   await expect(tab.state).toContainText('Black ran out of time');
   await expect(page.getByRole('timer', { name: "Black's clock" })).toHaveText('0:00.0');
   await tab.saved();
+  await page.reload();
+  await expect(page.getByRole('timer', { name: "Black's clock" })).toHaveText('0:00.0');
   expect(await server.api('GET', '/games/1/pgn')).toMatch(/WhiteElo "800"[^]*TimeControl "300\+3"[^]*%clk[^]*1-0/);
+});
+
+test('stray keys and clicks lose no move, and a move can be typed anywhere', async ({ tab, page }) => {
+  await tab.open();
+  for (const [turn, move] of ['Nf3', 'h3', 'c3'].entries()) {
+    await page.keyboard.type(`${move}\n`);
+    await expect(tab.moves).toHaveCount(2 * turn + 2);
+  }
+  const played = await tab.moves.allTextContents();
+  await tab.press('Take back');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Type a move')).toBeFocused();
+  await tab.click('a2');
+  await tab.board.click({ button: 'right' });
+  await expect(page.locator('square.selected:visible')).toHaveCount(0);
+  await expect(tab.moves).toHaveCount(4);
+
+  await page.keyboard.press('Control+z');
+  await expect(tab.moves).toHaveText(played);
+  await page.keyboard.press('Control+z');
+  await expect(tab.moves).toHaveCount(4);
+  await page.keyboard.press('Control+y');
+  await expect(tab.moves).toHaveText(played);
+
+  await page.keyboard.press('ArrowLeft');
+  await expect(tab.state).toHaveText('An earlier position');
+  await tab.click('e4', 'a2', 'a3');
+  await expect(tab.moves).toHaveCount(8);
+});
+
+test('a suspended server costs Plumb no time, and a resigned game keeps its clocks', async ({ tab, page, server }) => {
+  await page.clock.install();
+  await tab.open('', { useClock: true, clockMinutes: 1, incrementSeconds: 0 });
+  await tab.type('e4');
+  await expect(tab.moves).toHaveCount(2);
+  server.signal('SIGSTOP');
+  await tab.type('Nf3');
+  await expect(tab.state).toHaveText('Plumb is thinking…');
+  await page.clock.fastForward('05:00');
+  server.signal('SIGCONT');
+  await expect(tab.moves).toHaveCount(4);
+  await expect(tab.state).toContainText('Your move');
+
+  await page.clock.fastForward(5000);
+  await tab.press('Resign');
+  await tab.submit('Resign');
+  await tab.saved();
+  const clocks = await page.getByRole('timer').allTextContents();
+  await page.reload();
+  await expect(page.getByRole('timer')).toHaveText(clocks);
 });

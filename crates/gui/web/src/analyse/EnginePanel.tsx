@@ -78,7 +78,7 @@ export function EnginePanel({ game, node, live, onProve }: Props): JSX.Element {
           <Button
             icon="plus"
             label={live.problem ? 'Try again' : 'Go deeper'}
-            tip="Search without a time limit"
+            tip="Go on from this depth, without a time limit"
             disabled={!hasMoves}
             onClick={live.goDeeper}
           />
@@ -112,7 +112,9 @@ function Progress({ node, live: { isOn, info, isDone } }: Pick<Props, 'node' | '
   const tablebases = info?.tablebase_hits ? ` · ${compact(info.tablebase_hits)} tablebase hits` : '';
   return (
     <div class="progress-text">
-      <span data-testid="depth">{ending?.reason ?? (info ? `Depth ${info.depth}` : waiting)}</span>
+      <span data-testid="depth">
+        {ending?.reason ?? (info ? `Depth ${info.completed_depth || info.depth}` : waiting)}
+      </span>
       <small>{info && `${compact(info.nodes)} nodes${speed}${tablebases}`}</small>
     </div>
   );

@@ -14,7 +14,8 @@ import { Button, IconButton, Problem, TextField } from '../ui/controls';
 import { Dialog } from '../ui/Dialog';
 import { megabytes } from '../ui/format';
 import { notify } from '../ui/notices';
-import { analysePosition } from './newAnalysis';
+import { show } from '../ui/route';
+import { newAnalysis } from './newAnalysis';
 import { resumeAt } from './useLiveAnalysis';
 
 export function SaveAnalysisDialog({ game, onClose }: { game: OpenGame; onClose: () => void }): JSX.Element {
@@ -84,13 +85,15 @@ export function SavedAnalyses({ game }: { game: OpenGame }): JSX.Element {
   );
 }
 
-/** In the open game if it has the position, and else on a new board. */
+/** In the open game if it has the position, and else on a new board, which only an edit puts in the library. */
 function resume(game: OpenGame, saved: SavedAnalysis): void {
   const { fen, variant, moves } = saved.position;
   const start = requireFen(fen);
   const { root } = game.game;
   let node = root.fen === fenOf(start) && root.chess960 === (variant === 'chess960') ? root : undefined;
   for (const uci of moves) node = node?.child(uci);
-  game.goTo(node);
-  resumeAt(node ?? analysePosition(start, variant === 'chess960', moves).cursor.peek(), saved);
+  const board = node ? game : newAnalysis(start, variant === 'chess960', moves);
+  board.goTo(node);
+  resumeAt(board.cursor.peek(), saved);
+  if (!node) show('analyse', board);
 }

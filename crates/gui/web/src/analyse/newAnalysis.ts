@@ -3,24 +3,25 @@ import { type Game, newGame } from '../chess/game';
 import { OpenGame } from '../store/OpenGame';
 import { show, type View } from '../ui/route';
 
-/** An empty board, which enters the library with its first edit. */
-export function newAnalysis(start = Chess.default(), chess960 = false): OpenGame {
-  return new OpenGame(newGame(start, { Event: 'Analysis' }, chess960));
+/** A board that enters the library with its first edit. */
+export function newAnalysis(start = Chess.default(), chess960 = false, moves: string[] = []): OpenGame {
+  const game = newGame(start, { Event: 'Analysis' }, chess960);
+  const last = moves.reduce((node, uci) => node.append(uci) ?? node, game.root);
+  const open = new OpenGame(game);
+  open.goTo(last);
+  open.orientation.value = last.position.turn;
+  return open;
 }
 
-export function analysePosition(start: Chess, chess960 = false, moves: string[] = []): OpenGame {
-  const game = newAnalysis(start, chess960);
-  game.playLine(moves);
-  game.orientation.value = game.cursor.peek().position.turn;
-  return saveAndShow(game, 'analyse');
+export function analysePosition(start: Chess): void {
+  saveAndShow(newAnalysis(start), 'analyse');
 }
 
 export function analyseGame(game: Game, view: View): void {
   saveAndShow(new OpenGame(game), view);
 }
 
-function saveAndShow(game: OpenGame, view: View): OpenGame {
+function saveAndShow(game: OpenGame, view: View): void {
   game.saver.noteEdit();
   show(view, game);
-  return game;
 }

@@ -37,7 +37,7 @@ const toResume = signal<{ node: MoveNode; saved: SavedAnalysis } | undefined>(un
 /** Makes the analysis of `node` go on from a saved one. */
 export function resumeAt(node: MoveNode, saved: SavedAnalysis): void {
   prefer({ engineOn: true, lines: saved.lines });
-  toResume.value = { node, saved };
+  toResume.value = { node, saved: { ...saved } };
 }
 
 /** The findings belong to one question, so no frame ever shows an old score beside a new position. */
@@ -61,8 +61,12 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
     if (!isOn || !online.value) return;
     const limits = isDeep || analysisSeconds === 0 ? {} : { time_ms: Math.round(analysisSeconds * 1000) };
     const from = resume?.lines === lines ? resume.id : undefined;
-    const request = { position: positionOf(node), lines, exclude, limits, settings, resume: from };
-    const job = engine.start({ type: 'analyse', ...request }, (news) => note(digest(findings.peek(), news)));
+    const request = { position: positionOf(node), lines, exclude, limits, settings, go_on: true, resume: from };
+    const job = engine.start(
+      { type: 'analyse', ...request },
+      (news) => note(digest(findings.peek(), news)),
+      (notice) => void note({ notice }),
+    );
     running.stop = job.stop;
     note({ isDone: false, problem: undefined });
     job.answer.then(
@@ -80,17 +84,14 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
       const others = exclude.filter((other) => other !== uci);
       question.value = { isDeep, exclude: exclude.includes(uci) ? others : [...others, uci] };
     },
-    goDeeper: () => (question.value = { exclude, isDeep: true }),
+    goDeeper: () => (question.value = { exclude, isDeep: true, resume }),
     stop: () => running.stop?.(),
   };
 }
 
-function digest({ info, finds }: Findings, news: News): Partial<Findings> {
-  if (news.type === 'notice') return { notice: news.message };
+function digest({ finds }: Findings, news: News): Partial<Findings> {
   if (news.type === 'find') return { finds: withFind(finds, news) };
-  // A search that starts again must first catch up with what is shown.
-  if (news.type === 'info' && news.depth >= (info?.depth ?? 0)) return { info: news };
-  return {};
+  return news.type === 'info' ? { info: news } : {};
 }
 
 /** A move's latest find replaces its earlier one. Of the mates, only the shortest is kept, and comes first. */

@@ -1,3 +1,4 @@
+import { messageOf, notify } from '../ui/notices';
 import { API, ApiError, offlineError } from './http';
 import type { Answers, News, Request } from './messages';
 
@@ -11,11 +12,12 @@ export interface Job<T> {
 
 interface Listener {
   onNews?: (news: News) => void;
+  onNotice: (text: string) => void;
   resolve: (answer: never) => void;
   reject: (error: ApiError) => void;
 }
 
-const LAST_ANSWERS = ['move', 'done', 'saved', 'proved'];
+const LAST_ANSWERS = ['move', 'done', 'saved', 'proved', 'pong'];
 
 /** One engine of the server. It connects when it is first needed, and again after a loss. */
 export class EngineSocket {
@@ -26,10 +28,11 @@ export class EngineSocket {
 
   constructor(private readonly events: { onOpen?: () => void; onClose?: () => void } = {}) {}
 
-  start<R extends Request>(request: R, onNews?: (news: News) => void): Job<Answers[R['type']]> {
+  /** A job that has no place of its own for notices gets them shown like any other. */
+  start<R extends Request>(request: R, onNews?: (news: News) => void, onNotice = notify): Job<Answers[R['type']]> {
     const id = ++this.lastId;
     const answer = new Promise<Answers[R['type']]>((resolve, reject) => {
-      this.listeners.set(id, { onNews, resolve, reject });
+      this.listeners.set(id, { onNews, onNotice, resolve, reject });
     });
     const stop = (): void => {
       if (this.listeners.has(id)) this.send({ type: 'stop', id });
@@ -78,7 +81,8 @@ export class EngineSocket {
     const listener = this.listeners.get(message.id);
     if (message.type === 'error') listener?.reject(new ApiError(message.code, message.message));
     else if (LAST_ANSWERS.includes(message.type)) listener?.resolve(message as never);
-    else return listener?.onNews?.(message as News);
+    else if (message.type === 'notice') return listener?.onNotice(messageOf(message.message));
+    else return listener?.onNews?.(message as never);
     this.listeners.delete(message.id);
   }
 

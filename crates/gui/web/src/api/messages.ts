@@ -29,10 +29,11 @@ export interface ReviewOrder {
 
 export type Request =
   | ({ type: 'play'; elo?: number | null; book?: boolean; new_game?: boolean } & Search)
-  | ({ type: 'analyse'; lines?: number; exclude?: string[]; resume?: number } & Search)
+  | ({ type: 'analyse'; lines?: number; exclude?: string[]; go_on?: boolean; resume?: number } & Search)
   | ({ type: 'review'; nodes: number; settings: Settings } & ReviewOrder)
   | { type: 'prove'; position: Position; max_moves: number; time_ms: number; settings: Settings }
-  | { type: 'save'; name: string };
+  | { type: 'save'; name: string }
+  | { type: 'ping' };
 
 export interface EngineLine extends Line {
   score: Score;
@@ -40,7 +41,10 @@ export interface EngineLine extends Line {
   wdl: { white: number; draw: number; black: number } | null;
 }
 
-export interface Info extends Record<'depth' | 'verified_depth' | 'nodes' | 'nps' | 'tablebase_hits', number> {
+export interface Info extends Record<
+  'depth' | 'completed_depth' | 'verified_depth' | 'nodes' | 'nps' | 'tablebase_hits',
+  number
+> {
   type: 'info';
   fortress: boolean;
   lines: EngineLine[];
@@ -72,8 +76,7 @@ export type News =
   | Find
   | ({ type: 'proving' } & ProverProgress)
   | ({ type: 'reviewing' } & ReviewProgress)
-  | { type: 'reviewed'; game: number; review: Review }
-  | { type: 'notice'; message: string };
+  | { type: 'reviewed'; game: number; review: Review };
 
 /** The last answer to each kind of request. */
 export interface Answers {
@@ -81,5 +84,6 @@ export interface Answers {
   analyse: { stopped: boolean };
   review: { stopped: boolean };
   prove: Proved;
+  ping: object;
   save: { analysis: SavedAnalysis };
 }

@@ -86,13 +86,14 @@ export function Board(props: Props): JSX.Element {
   });
 
   function onMouseDown(event: MouseEvent): void {
-    if (event.button !== 2 || !onRightClick) return;
+    if (event.button !== 2) return;
     const state = api.current?.state;
-    // A piece in the hand, or a move made ahead, is what a right-click calls off first.
-    const isMidMove = state?.draggable.current ?? state?.premovable.current ?? promoting.value;
+    // A piece that is selected or in the hand, or a move made ahead, is all that a right-click then calls off.
+    if (!(state?.selected ?? state?.draggable.current ?? state?.premovable.current ?? promoting.value))
+      return onRightClick?.();
+    event.stopPropagation();
     api.current?.cancelMove();
-    if (isMidMove) finishMove(undefined);
-    else onRightClick();
+    finishMove(undefined);
   }
 
   return (

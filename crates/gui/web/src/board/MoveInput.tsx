@@ -4,7 +4,10 @@ import { makeUci } from 'chessops/util';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { parseTypedMove } from '../chess/moves';
-import { useKeys } from '../ui/listeners';
+import { isForAField, nameOfKey, useDocumentEvent, useKeys } from '../ui/listeners';
+
+/** A file, a piece, castling or a move number. */
+const BEGINS_A_MOVE = /^([a-h\d]|(Shift\+)?[kqrbno])$/;
 
 interface Props {
   position: Chess;
@@ -18,6 +21,19 @@ export function MoveInput({ position, refusal, onMove }: Props): JSX.Element {
   const problem = useSignal('');
   const focus = (): void => input.current?.focus();
   useKeys({ Enter: focus, '/': focus });
+  // A move typed anywhere lands in the field, which then gives the keys back.
+  const isBorrowed = useRef(false);
+  useDocumentEvent('keydown', (event) => {
+    if (isForAField(event) || !BEGINS_A_MOVE.test(nameOfKey(event))) return;
+    focus();
+    input.current?.select();
+    isBorrowed.current = true;
+  });
+
+  function onBlur(): void {
+    problem.value = '';
+    isBorrowed.current = false;
+  }
 
   function submit(event: Event): void {
     event.preventDefault();
@@ -26,6 +42,7 @@ export function MoveInput({ position, refusal, onMove }: Props): JSX.Element {
     const move = refusal ? undefined : parseTypedMove(position, field.value);
     if (move) {
       field.value = '';
+      if (isBorrowed.current) field.blur();
       onMove(makeUci(move));
     } else {
       problem.value = refusal ?? `“${field.value.trim()}” is illegal or ambiguous here.`;
@@ -41,13 +58,13 @@ export function MoveInput({ position, refusal, onMove }: Props): JSX.Element {
         aria-label="Type a move"
         aria-invalid={!!problem.value}
         placeholder="Type a move"
-        title="Such as Nf3 or g1f3. Enter brings you here, and Escape leaves."
+        title="Such as Nf3 or g1f3. You can start typing anywhere. Escape leaves the field."
         maxLength={16}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
         onInput={() => (problem.value = '')}
-        onBlur={() => (problem.value = '')}
+        onBlur={onBlur}
         onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
       />
       {problem.value && <p role="alert">{problem.value}</p>}

@@ -2,8 +2,9 @@ import type { DrawShape } from '@lichess-org/chessground/draw';
 import { type CommentShapeColor, makeComment, parseComment } from 'chessops/pgn';
 import { makeSquare, parseSquare } from 'chessops/util';
 
-const COMMANDS = /\[%[^\]]*\]/g;
-const DRAWINGS = /\[%(cal|csl) [^\]]*\]/g;
+/** Those that are drawn, or that programs write on every move. Any other is shown as text. */
+const COMMANDS = /\[%(cal|csl|clk|emt|eval|plumb)\s[^\]]*\]/g;
+const DRAWINGS = /\[%(cal|csl)\s[^\]]*\]/g;
 
 /** What a person wrote, without commands such as `[%clk 0:01:00]`. */
 export function proseOf(comment: string): string {
@@ -29,40 +30,4 @@ export function withDrawings(comment: string, drawings: DrawShape[]): string {
     to: parseSquare(dest ?? orig) ?? 0,
   }));
   return `${makeComment({ shapes })} ${comment.replace(DRAWINGS, '').trim()}`.trim();
-}
-
-/** The glyphs that judge a move, by their PGN number. A move has at most one. */
-export const MOVE_GLYPHS = [
-  { nag: 3, symbol: '!!', name: 'Brilliant move' },
-  { nag: 1, symbol: '!', name: 'Good move' },
-  { nag: 5, symbol: '!?', name: 'Interesting move' },
-  { nag: 6, symbol: '?!', name: 'Dubious move' },
-  { nag: 2, symbol: '?', name: 'Mistake' },
-  { nag: 4, symbol: '??', name: 'Blunder' },
-];
-
-const SYMBOLS = new Map<number, string>([
-  ...MOVE_GLYPHS.map(({ nag, symbol }): [number, string] => [nag, symbol]),
-  [7, '□'],
-  [10, ' ='],
-  [13, ' ∞'],
-  [14, ' +='],
-  [15, ' =+'],
-  [16, ' ±'],
-  [17, ' ∓'],
-  [18, ' +−'],
-  [19, ' −+'],
-]);
-
-export function glyphsOf(nags: number[]): string {
-  return nags.map((nag) => SYMBOLS.get(nag) ?? '').join('');
-}
-
-export function hasMoveGlyph(nags: number[]): boolean {
-  return MOVE_GLYPHS.some(({ nag }) => nags.includes(nag));
-}
-
-export function toggleGlyph(nags: number[], nag: number): number[] {
-  const others = nags.filter((other) => !hasMoveGlyph([other]));
-  return nags.includes(nag) ? others : [nag, ...others];
 }

@@ -11,6 +11,8 @@ export interface Ending {
   termination?: string;
 }
 
+export const TIME_FORFEIT = 'time forfeit';
+
 /** How the rules end the game at this node, if they do. */
 export function endingAt(node: MoveNode): Ending | undefined {
   const { position } = node;
@@ -35,7 +37,7 @@ export function resignation(loser: Color): Ending {
 export function timeout(position: Chess, loser: Color): Ending {
   const winner = opposite(loser);
   const reason = `${sideName(loser)} ran out of time`;
-  const termination = 'time forfeit';
+  const termination = TIME_FORFEIT;
   if (!position.hasInsufficientMaterial(winner)) return { winner, reason, termination };
   return { reason: `${reason}, but ${sideName(winner)} cannot mate`, termination };
 }

@@ -39,11 +39,8 @@ export function gameFromJson(json: GameJson): Game {
 }
 
 export function gameToJson({ tags, result, root, textBefore, textAfter }: Game): GameJson {
-  const listed: { node: MoveNode; parent?: number }[] = [{ node: root }];
-  for (const [index, { node }] of listed.entries()) {
-    for (const child of node.children) listed.push({ node: child, parent: index });
-  }
-  const nodes = listed.map(({ node, parent }) => nodeToJson(node, parent));
+  const indices = new Map(root.subtree().map((node, index) => [node, index]));
+  const nodes = [...indices.keys()].map((node) => nodeToJson(node, node.parent && indices.get(node.parent)));
   const { fen, variant } = positionOf(root);
   return { tags: [...tags], result, variant, fen, nodes, text_before: textBefore, text_after: textAfter };
 }

@@ -1,5 +1,5 @@
 import type { Game } from './game';
-import type { MoveNode } from './tree';
+import { COMMENT_PLACES, type MoveNode } from './tree';
 
 /** Brings into `mine` whatever `theirs` has changed since `base`. Where both have changed a thing, both are kept. */
 export function mergeGames(base: Game, mine: Game, theirs: Game): void {
@@ -23,7 +23,7 @@ export function pick<T>(base: T, mine: T, theirs: T): T {
   return same(base, mine) ? theirs : mine;
 }
 
-function same(a: unknown, b: unknown): boolean {
+export function same(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
@@ -33,11 +33,9 @@ interface Versions {
   theirs: MoveNode;
 }
 
-const COMMENT_FIELDS = ['comments', 'commentsBefore', 'commentsAfter'] as const;
-
 function mergeNotes({ base, mine, theirs }: Versions): void {
   mine.nags = pick(base?.nags ?? [], mine.nags, theirs.nags);
-  for (const field of COMMENT_FIELDS) {
+  for (const field of COMMENT_PLACES) {
     const old = base?.[field] ?? [];
     const missing = theirs[field].filter((text) => !old.includes(text) && !mine[field].join(' ').includes(text));
     mine[field] = pick(old, mine[field], theirs[field]).concat(same(old, mine[field]) ? [] : missing);
@@ -80,7 +78,7 @@ function hasNews(start: MoveNode, oldStart: MoveNode): boolean {
   const pending: [MoveNode, MoveNode | undefined][] = [[start, oldStart]];
   for (const [node, old] of pending) {
     if (!old || !same(node.nags, old.nags)) return true;
-    if (COMMENT_FIELDS.some((field) => !same(node[field], old[field]))) return true;
+    if (COMMENT_PLACES.some((field) => !same(node[field], old[field]))) return true;
     const oldChildren = byName(old);
     for (const [name, child] of byName(node)) pending.push([child, oldChildren.get(name)]);
   }

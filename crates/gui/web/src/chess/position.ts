@@ -16,18 +16,18 @@ const PROBLEMS: Record<string, string> = {
   ERR_PAWNS_ON_BACKRANK: 'Pawns cannot stand on the first or last rank.',
 };
 
-/** An EPD line is four fields of a FEN, and then operations such as `bm Qg6;`. */
-function withoutOperations(text: string): string {
+/** An EPD line is four fields of a FEN, and then operations such as `bm Qg6;`, two of which are the counters. */
+export function fenOfEpd(text: string): string {
   const fields = text.trim().split(/\s+/);
-  return fields
-    .slice(0, text.includes(';') && !/^\d+$/.test(fields[4] ?? '') ? 4 : 6)
-    .join(' ')
-    .replace(/;$/, '');
+  const hasOperations = /^(?!moves)[a-z]\w/i.test(fields[4] ?? '');
+  if (!hasOperations) return (text.includes(';') ? fields.slice(0, 6) : fields).join(' ').replace(/;.*/, '');
+  const counter = (name: string): string | undefined => new RegExp(`\\b${name}\\s+(\\d+)`).exec(text)?.[1];
+  return [...fields.slice(0, 4), counter('hmvc') ?? 0, counter('fmvn') ?? 1].join(' ').replace(';', '');
 }
 
 /** The position, or an error that says in words what is wrong with it. */
 export function readFen(fen: string): Chess | Error {
-  const position = parseFen(withoutOperations(fen)).chain((setup) => Chess.fromSetup(setup));
+  const position = parseFen(fenOfEpd(fen)).chain((setup) => Chess.fromSetup(setup));
   if (position.isOk) return position.value;
   return new Error(PROBLEMS[position.error.message] ?? 'This is not a FEN.');
 }

@@ -5,13 +5,18 @@ import { makeUci, opposite } from 'chessops/util';
 import { legalMove, moveNumber, NULL_MOVE, passTurn, plyOf } from './moves';
 import { fenOf } from './position';
 
+export const COMMENT_PLACES = ['comments', 'commentsBefore', 'commentsAfter'] as const;
+export type CommentPlace = (typeof COMMENT_PLACES)[number];
+
 /** A position in a game, with the move that led to it. The first child continues the line; the rest are variations. */
 export class MoveNode {
   readonly fen: string;
   children: MoveNode[] = [];
   /** As in PGN, with commands such as `[%clk 0:01:00]` left in. */
   comments: string[] = [];
+  /** Just inside the opening bracket of the variation that this move starts. */
   commentsBefore: string[] = [];
+  /** After its closing bracket, and so a part of the line around it. */
   commentsAfter: string[] = [];
   nags: number[] = [];
 
@@ -77,6 +82,17 @@ export class MoveNode {
     return nodes.reverse();
   }
 
+  /** This node and all that follow it, depth first. */
+  subtree(): MoveNode[] {
+    const nodes: MoveNode[] = [];
+    const pending: MoveNode[] = [this];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      nodes.push(node);
+      pending.push(...node.children.toReversed());
+    }
+    return nodes;
+  }
+
   /** This node, or else its nearest ancestor that has not been deleted. */
   nearestInTree(): MoveNode {
     return this.history().find((node) => node.parent && !node.parent.children.includes(node))?.parent ?? this;
@@ -111,7 +127,11 @@ export class MoveNode {
   promote(): void {
     const start = this.variationStart();
     if (!start?.parent) return;
-    start.parent.children = [start, ...start.parent.children.filter((node) => node !== start)];
+    const { children } = start.parent;
+    const reordered = [start, ...children.filter((node) => node !== start)];
+    const afterBrackets = children.map((node) => node.commentsAfter);
+    reordered.forEach((node, place) => (node.commentsAfter = afterBrackets[place] ?? []));
+    start.parent.setChildren(reordered);
   }
 
   makeMainLine(): void {
@@ -119,6 +139,19 @@ export class MoveNode {
   }
 
   remove(): void {
-    if (this.parent) this.parent.children = this.parent.children.filter((node) => node !== this);
+    const siblings = this.parent?.children ?? [];
+    const previous = siblings[siblings.indexOf(this) - 1];
+    if (previous) previous.commentsAfter = [...previous.commentsAfter, ...this.commentsAfter];
+    this.parent?.setChildren(siblings.filter((node) => node !== this));
+  }
+
+  /** The first child has no brackets, so what stood at them joins the comments beside it. */
+  private setChildren(children: MoveNode[]): void {
+    this.children = children;
+    const [first] = children;
+    if (!first) return;
+    this.comments = [...this.comments, ...first.commentsBefore];
+    first.comments = [...first.comments, ...first.commentsAfter];
+    [first.commentsBefore, first.commentsAfter] = [[], []];
   }
 }

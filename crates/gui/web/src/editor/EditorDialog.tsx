@@ -5,7 +5,7 @@ import { defaultSetup, type Setup } from 'chessops/setup';
 import { type Color, COLORS } from 'chessops/types';
 import { makeSquare, opposite } from 'chessops/util';
 import type { JSX } from 'preact';
-import { readFen, requireFen, sideName } from '../chess/position';
+import { fenOfEpd, readFen, requireFen, sideName } from '../chess/position';
 import { Button, Checkbox, Choice, Problem, TextField } from '../ui/controls';
 import { Dialog } from '../ui/Dialog';
 import { EditorBoard } from './EditorBoard';
@@ -21,7 +21,7 @@ interface Props {
 export function EditorDialog({ fen: initialFen, action, onDone, onClose }: Props): JSX.Element {
   const fen = useSignal(initialFen);
   /** The last FEN that could be read, which the board shows while another is being typed. */
-  const setup = useSignal(parseFen(initialFen).unwrap((parsed) => parsed, defaultSetup));
+  const setup = useSignal(parseFen(fenOfEpd(initialFen)).unwrap((parsed) => parsed, defaultSetup));
   const orientation = useSignal<Color>('white');
 
   function change(next: Setup): void {
@@ -31,7 +31,7 @@ export function EditorDialog({ fen: initialFen, action, onDone, onClose }: Props
 
   function onTyped(text: string): void {
     fen.value = text;
-    parseFen(text.trim()).map((parsed) => (setup.value = parsed));
+    parseFen(fenOfEpd(text)).map((parsed) => (setup.value = parsed));
   }
 
   const position = readFen(fen.value);

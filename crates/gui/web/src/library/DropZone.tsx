@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import { looksLikeFen } from '../chess/position';
 import { isForAField, useDocumentEvent } from '../ui/listeners';
 import { load } from './load';
@@ -8,6 +9,7 @@ import { load } from './load';
 export function DropZone(): JSX.Element | null {
   const isOver = useSignal(false);
   const startedHere = useSignal(false);
+  const entered = useRef<EventTarget | null>(null);
 
   function take(event: Event, data: DataTransfer | null): void {
     const text = data?.getData('text/plain').trim();
@@ -28,10 +30,13 @@ export function DropZone(): JSX.Element | null {
   useDocumentEvent('dragstart', () => (startedHere.value = true));
   useDocumentEvent('dragend', () => (startedHere.value = false));
   useDocumentEvent('dragover', (event) => {
+    entered.current = event.target;
     isOver.value = wants(event);
     if (isOver.value) event.preventDefault();
   });
-  useDocumentEvent('dragleave', (event) => (isOver.value &&= event.relatedTarget !== null));
+  // The next element is entered before the last is left. WebKit gives no `relatedTarget` to tell that by.
+  useDocumentEvent('dragenter', ({ target }) => (entered.current = target));
+  useDocumentEvent('dragleave', ({ target }) => (isOver.value &&= target !== entered.current));
   useDocumentEvent('drop', (event) => {
     isOver.value = false;
     if (wants(event)) take(event, event.dataTransfer);

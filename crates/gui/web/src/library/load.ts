@@ -26,7 +26,7 @@ export async function load(sources: Blob[]): Promise<void> {
   if (!source) return;
   if (sources.length > 1 || source.size > ONE_GAME_BYTES) return importAll(sources);
   const text = await source.text();
-  if (looksLikeFen(text)) return void analysePosition(requireFen(text));
+  if (looksLikeFen(text)) return analysePosition(requireFen(text));
   const { view } = route.peek();
   if (view === 'library') return importAll(sources);
 

@@ -1,7 +1,7 @@
 import { computed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { glyphsOf, hasMoveGlyph } from '../chess/comments';
+import { glyphOf, hasMoveGlyph } from '../chess/glyphs';
 import { formatScore } from '../chess/score';
 import { spokenMove } from '../chess/speech';
 import type { MoveNode } from '../chess/tree';
@@ -22,18 +22,20 @@ export function Move({ game, node, numbered, showsReview }: Props): JSX.Element 
   void game.game;
   const verdict = showsReview ? game.verdicts.value.get(node) : undefined;
   const judgement = verdict?.judgement;
-  const glyphs = (judgement && !hasMoveGlyph(node.nags) ? JUDGEMENTS[judgement].symbol : '') + glyphsOf(node.nags);
+  const glyphs = node.nags.map(glyphOf);
+  const judged = judgement && !hasMoveGlyph(node.nags) ? JUDGEMENTS[judgement].symbol : '';
   return (
     <button
       class={classes('move', judgement)}
       aria-label={classes(node.number, spokenMove(node.san), judgement)}
+      title={glyphs.map(({ name }) => name).join(', ') || undefined}
       aria-current={isCurrent}
       tabIndex={isCurrent ? 0 : -1}
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => game.goTo(node)}
     >
       {numbered && <small>{node.number}</small>}
-      <span class="san">{node.san + glyphs}</span>
+      <span class="san">{node.san + judged + glyphs.map(({ symbol }) => symbol).join('')}</span>
       {verdict && <small>{formatScore(verdict.score, 1)}</small>}
     </button>
   );

@@ -19,7 +19,15 @@ export function Navigation({ game, refusal, onMove }: Props): JSX.Element {
   const next = (): void => game.goTo(game.cursor.peek().children[0]);
   const last = (): void => game.goTo(game.cursor.peek().end());
   const flip = (): void => game.flip();
-  useKeys({ ArrowLeft: previous, ArrowRight: next, ArrowUp: first, ArrowDown: last, Home: first, End: last, f: flip });
+  useKeys({
+    ArrowLeft: previous,
+    ArrowRight: next,
+    ArrowUp: first,
+    ArrowDown: last,
+    Home: first,
+    End: last,
+    'Shift+f': flip,
+  });
   const isAtEnd = node.children.length === 0;
   return (
     <div class="navigation">
@@ -28,7 +36,7 @@ export function Navigation({ game, refusal, onMove }: Props): JSX.Element {
       <IconButton icon="previous" label="Previous move" disabled={node === root} onClick={previous} />
       <IconButton icon="next" label="Next move" disabled={isAtEnd} onClick={next} />
       <IconButton icon="last" label="Last move" disabled={isAtEnd} onClick={last} />
-      <IconButton icon="flip" label="Flip the board" tip="Flip the board (F)" onClick={flip} />
+      <IconButton icon="flip" label="Flip the board" tip="Flip the board (Shift+F)" onClick={flip} />
     </div>
   );
 }

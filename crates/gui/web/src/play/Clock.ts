@@ -6,6 +6,8 @@ import { recall, remember } from '../store/browserStorage';
 import type { Match } from '../store/state';
 
 const TICK_MS = 100;
+/** A server that is silent for longer was suspended. In a hidden tab, ticks may be a second apart. */
+const STALL_MS = 1500;
 
 interface Turn {
   name: string;
@@ -21,11 +23,15 @@ export class Clock {
   private readonly spentMs = signal(0);
   private turn?: MoveNode;
   private countedUntil = 0;
+  private skipsStalls = false;
 
   constructor(private readonly control: NonNullable<Match['clock']>) {}
 
-  /** Counts the turn that follows `node`, until the returned function is called. */
-  run(gameRef: string, node: MoveNode, onFlag: () => void): () => void {
+  /**
+   * Counts the turn that follows `node`, until the returned function is called. With `ping`, each tick waits for
+   * the server's answer, and a stall does not count.
+   */
+  run(gameRef: string, node: MoveNode, onFlag: () => void, ping?: () => Promise<unknown>): () => void {
     const name = `${gameRef} ${node.fen}`;
     if (node !== this.turn) {
       const interrupted = this.turn ? undefined : recall<Turn>('turn');
@@ -34,21 +40,36 @@ export class Clock {
     }
     this.countedUntil = performance.now();
     this.isRunning.value = true;
-    const timer = setInterval(() => {
+    this.skipsStalls = !!ping;
+    let state: 'idle' | 'asking' | 'stopped' = 'idle';
+    const tick = (): void => {
+      if (state === 'stopped') return;
+      state = 'idle';
       this.count();
       remember('turn', { name, spentMs: this.spentMs.peek() } satisfies Turn);
       if (this.remainingMs(node, node.position.turn) === 0) onFlag();
+    };
+    const timer = setInterval(() => {
+      if (!ping) return tick();
+      // A ping fails only with the connection, whose loss stops the clock.
+      if (state === 'idle') ping().then(tick, () => undefined);
+      state = 'asking';
     }, TICK_MS);
     return () => {
       clearInterval(timer);
+      state = 'stopped';
       this.isRunning.value = false;
     };
   }
 
-  remainingMs(node: MoveNode, color: Color): number {
+  /** What the turn that follows `node` has taken so far. */
+  spentAfter(node: MoveNode): number {
     const spent = this.spentMs.value;
-    const isOnMove = node === this.turn && node.position.turn === color;
-    return Math.max(0, this.atStartOfTurn(node, color) - (isOnMove ? spent : 0));
+    return node === this.turn ? spent : 0;
+  }
+
+  remainingMs(node: MoveNode, color: Color, spentMs = this.spentAfter(node)): number {
+    return Math.max(0, this.atStartOfTurn(node, color) - (node.position.turn === color ? spentMs : 0));
   }
 
   /** The comment for the move that is now made from `node`. */
@@ -61,9 +82,10 @@ export class Clock {
   }
 
   private count(): void {
-    const now = performance.now();
-    if (this.isRunning.peek()) this.spentMs.value = this.spentMs.peek() + now - this.countedUntil;
-    this.countedUntil = now;
+    const elapsed = performance.now() - this.countedUntil;
+    const isStall = this.skipsStalls && elapsed > STALL_MS;
+    if (this.isRunning.peek() && !isStall) this.spentMs.value = this.spentMs.peek() + elapsed;
+    this.countedUntil += elapsed;
   }
 
   private atStartOfTurn(node: MoveNode, color: Color): number {

@@ -16,11 +16,11 @@ export function GameStatus({ referee }: { referee: Referee }): JSX.Element {
   function review(): Promise<void> | undefined {
     game.goTo(game.game.root);
     show('review', game);
-    return game.verdicts.peek().size === 0 ? reviewGame(game) : undefined;
+    return game.verdicts.peek().has(referee.last.peek()) ? undefined : reviewGame(game);
   }
 
   return (
-    <div class={classes('game-status', ending && 'over')}>
+    <div class={classes('game-status', ending && 'over', referee.isLookingBack.value && 'in-the-past')}>
       <div role="status" aria-label="State of the game">
         <h2>{ending ? `${outcome} ${prettyResult(resultOf(ending))}` : headline(referee)}</h2>
         {ending && <p>{ending.reason}</p>}
@@ -37,11 +37,13 @@ export function GameStatus({ referee }: { referee: Referee }): JSX.Element {
 }
 
 function headline(referee: Referee): string {
+  if (referee.isLookingBack.value) return 'An earlier position';
   if (!referee.isEnginesTurn.value) return referee.last.value.position.isCheck() ? 'Your move: check' : 'Your move';
   return online.value && !referee.problem.value ? 'Plumb is thinking…' : 'Waiting for Plumb…';
 }
 
-function detail({ hint, depth, last, match, isEnginesTurn }: Referee): string {
+function detail({ hint, depth, last, match, isEnginesTurn, isLookingBack }: Referee): string {
+  if (isLookingBack.value) return 'Click the board to go on playing.';
   if (isEnginesTurn.value && depth.value > 0) return `Depth ${depth.value}`;
   if (hint.value) return hint.value.uci ? `Hint: ${last.value.peek(hint.value.uci)?.san}` : 'Looking for a hint…';
   const { clock, moveMs } = match;

@@ -37,7 +37,7 @@ export function NewGameDialog({ from, onClose }: { from?: MoveNode; onClose: () 
     );
     const ending = endingAt(game.game.root);
     if (ending) throw new Error(`That game is over before it starts: ${ending.reason.toLowerCase()}.`);
-    prefer({ ...settings, lastPlayed: 0 });
+    prefer(settings);
     if (start.value !== 'standard') game.saver.noteEdit();
     show('play', game);
   }

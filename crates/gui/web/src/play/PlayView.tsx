@@ -7,6 +7,7 @@ import { Board } from '../board/Board';
 import { arrow } from '../board/squares';
 import { MoveTree } from '../moves/MoveTree';
 import { Navigation } from '../moves/Navigation';
+import { UndoButtons } from '../moves/UndoButtons';
 import type { OpenGame } from '../store/OpenGame';
 import type { Match } from '../store/state';
 import { Button } from '../ui/controls';
@@ -27,6 +28,7 @@ export function PlayView({ game }: { game: OpenGame }): JSX.Element {
   const orientation = game.orientation.value;
   const isLive = node === referee.last.value && !referee.isOver.value;
   const play = (uci: string): void => referee.play(uci);
+  const toLastMove = (): void => referee.showLastMove();
   return (
     <Stage
       kind="play"
@@ -40,7 +42,11 @@ export function PlayView({ game }: { game: OpenGame }): JSX.Element {
             arrows={isLive ? arrow(node, referee.hint.value?.uci, 'better') : []}
             onMove={play}
             onRightClick={() => referee.takeBack()}
-          />
+          >
+            {referee.isLookingBack.value && (
+              <button class="looking-back" aria-label="Return to the game" onClick={toLastMove} />
+            )}
+          </Board>
           <Player referee={referee} color={orientation} />
         </>
       }
@@ -53,7 +59,7 @@ export function PlayView({ game }: { game: OpenGame }): JSX.Element {
 function whyNoMove(referee: Referee): string | undefined {
   if (referee.isOver.value) return 'The game is over.';
   if (referee.isEnginesTurn.value) return 'It is not your move.';
-  return referee.game.cursor.value === referee.last.value ? undefined : 'Go to the last move first.';
+  return referee.isLookingBack.value ? 'Go to the last move first.' : undefined;
 }
 
 function PlayPanel({ referee }: { referee: Referee }): JSX.Element {
@@ -64,7 +70,7 @@ function PlayPanel({ referee }: { referee: Referee }): JSX.Element {
   const hint = (): void => referee.askForHint();
   const moveNow = (): void => referee.moveNow();
   const startAnother = (): unknown => (dialog.value = 'new');
-  useKeys({ u: takeBack, Backspace: takeBack, h: hint, m: moveNow, n: startAnother });
+  useKeys({ u: takeBack, 'Shift+h': hint, m: moveNow, 'Shift+g': startAnother });
 
   const isOver = referee.isOver.value;
   const isEnginesTurn = referee.isEnginesTurn.value;
@@ -74,7 +80,7 @@ function PlayPanel({ referee }: { referee: Referee }): JSX.Element {
       <GameStatus referee={referee} />
       <div class="toolbar">
         <Button
-          icon="undo"
+          icon="takeBack"
           label="Take back"
           tip="Take back your move (U, or right-click)"
           disabled={!hasMoved}
@@ -83,7 +89,7 @@ function PlayPanel({ referee }: { referee: Referee }): JSX.Element {
         <Button
           icon="hint"
           label="Hint"
-          tip="Show a good move (H)"
+          tip="Show a good move (Shift+H)"
           disabled={isOver || isEnginesTurn || !online.value}
           onClick={hint}
         />
@@ -107,8 +113,9 @@ function PlayPanel({ referee }: { referee: Referee }): JSX.Element {
         hint="Click a piece and then a square, or drag it. A right-click takes your move back."
       />
       <footer class="actions">
-        <Button icon="plus" label="New game" tip="Choose side, strength and time (N)" onClick={startAnother} />
+        <Button icon="plus" label="New game" tip="Choose side, strength and time (Shift+G)" onClick={startAnother} />
         <Button icon="search" label="Analyse" onClick={() => show('analyse', game)} />
+        <UndoButtons game={game} onTravel={() => referee.showLastMove()} />
       </footer>
       {dialog.value === 'new' && <NewGameDialog onClose={close} />}
       {dialog.value === 'resign' && (

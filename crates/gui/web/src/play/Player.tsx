@@ -21,7 +21,7 @@ export function Player({ referee, color }: { referee: Referee; color: Color }): 
   const { clock, match, game } = referee;
   const last = referee.last.value;
   const isHuman = color === match.side;
-  const remaining = clock?.remainingMs(last, color);
+  const remaining = referee.remainingMs(color);
   const isTicking = clock?.isRunning.value && last.position.turn === color;
   return (
     <div class="player">

@@ -21,7 +21,7 @@ export function newMatch(choices: Preferences, start?: Chess, chess960 = choices
     clock: useClock ? clock : null,
   };
   const position = start ?? (chess960 ? requireFen(chess960Fen(Math.floor(Math.random() * 960))) : Chess.default());
-  return new OpenGame(newGame(position, tagsOf(match), chess960), writeState(null, '', match));
+  return new OpenGame(newGame(position, tagsOf(match), chess960), writeState(null, { writer: '', match }));
 }
 
 function randomSide(): Color {

@@ -18,18 +18,21 @@ const LONGER = 4;
 export function ProofSearch({ node, onProved }: { node: MoveNode; onProved: (proof: Proved) => void }): JSX.Element {
   const attempt = useSignal({ timeMs: FIRST_TRY_MS });
   const state = useSignal<{ progress?: ProverProgress; end?: Proved; problem?: string }>({});
+  const notice = useSignal('');
   const job = useRef<Job<Proved> | undefined>(undefined);
   const { timeMs } = attempt.value;
 
   useLayoutEffect(() => {
     if (!online.value) return;
     state.value = {};
+    notice.value = '';
     const limits = { time_ms: timeMs, max_moves: server().limits.mate_moves };
     job.current = engine.start(
       { type: 'prove', position: positionOf(node), settings: plainSettings(), ...limits },
       (news) => {
         if (news.type === 'proving') state.value = { progress: news };
       },
+      (text) => (notice.value = text),
     );
     job.current.answer.then(
       (end) => (end.proof === null ? (state.value = { end }) : onProved(end)),
@@ -47,14 +50,13 @@ export function ProofSearch({ node, onProved }: { node: MoveNode; onProved: (pro
         {end && (
           <>
             <p class="prompt" role="status">
-              {end.result === 'no-mate'
-                ? `${attacker} has no forced mate.`
-                : `No mate by ${attacker} was proved in this time.`}
+              {outcomeOf(end, attacker)}
             </p>
+            <Problem text={notice.value} />
             <p class="muted">{factsOf(end)}</p>
           </>
         )}
-        {end?.result !== 'no-mate' && (
+        {(!end || end.result === 'unknown') && (
           <Button
             label={end ? 'Search longer' : 'Try again'}
             onClick={() => (attempt.value = { timeMs: end ? timeMs * LONGER : timeMs })}
@@ -79,6 +81,11 @@ export function ProofSearch({ node, onProved }: { node: MoveNode; onProved: (pro
       />
     </>
   );
+}
+
+function outcomeOf({ result, mate }: Proved, attacker: string): string {
+  if (result === 'mate') return `${attacker} mates in ${mate}, but there is no proof to show.`;
+  return result === 'no-mate' ? `${attacker} has no forced mate.` : `No mate by ${attacker} was proved in this time.`;
 }
 
 function factsOf({ none_within: noneWithin, nodes }: ProverProgress): string {

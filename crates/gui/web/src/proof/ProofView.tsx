@@ -28,7 +28,7 @@ interface Props {
 export function ProofView({ game, onClose }: Props): JSX.Element {
   const start = useMemo(() => game.cursor.peek(), [game]);
   const proved = useSignal<Proved | undefined>(undefined);
-  useKeys({ f: () => game.flip() });
+  useKeys({ 'Shift+f': () => game.flip() });
   if (proved.value) return <ProofWalk game={game} start={start} proved={proved.value} onClose={onClose} />;
   return (
     <Stage
@@ -64,8 +64,7 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
   useKeys({ ArrowLeft: back, ArrowUp: () => (defences.value = []), ArrowRight: () => hardest && defend(hardest.uci) });
 
   function addToGame(): void {
-    game.goTo(start);
-    game.playLine(step?.uci ?? []);
+    game.playLine(step?.uci ?? [], start);
     onClose();
   }
 

@@ -22,11 +22,7 @@ export function BetterLine({ game, node: { parent }, verdict: { judgement, best 
         <strong>{JUDGEMENTS[judgement].name}.</strong> {best?.san[0] && `${best.san[0]} was best.`}
       </p>
       {best && !isInGame && (
-        <MoveLine
-          from={parent}
-          line={best}
-          onPick={({ length }) => game.goTo(game.addLine(parent, best.uci)[length - 1])}
-        />
+        <MoveLine from={parent} line={best} onPick={({ length }) => game.playLine(best.uci, parent, length)} />
       )}
     </div>
   );

@@ -72,8 +72,7 @@ export function RetryView({ game, onClose }: { game: OpenGame; onClose: () => vo
   }
 
   function explore(ucis: string[]): void {
-    game.goTo(start);
-    game.playLine(ucis);
+    game.playLine(ucis, start);
     onClose();
   }
 

@@ -15,7 +15,8 @@ import { ReviewEffort, ReviewProgress } from './ReviewProgress';
 export function ReviewCard({ game, onRetry }: { game: OpenGame; onRetry: () => void }): JSX.Element {
   const verdicts = [...game.verdicts.value.values()];
   const isReviewed = verdicts.length > 0;
-  const hasMoves = game.game.root.children.length > 0;
+  const plies = game.game.root.continuation().length;
+  const hasMoves = plies > 0;
   const isRunning = reviewJob.value?.order.games?.includes(game.saver.id.value ?? 0);
   return (
     <section class="card review-card" aria-label="Review">
@@ -41,6 +42,11 @@ export function ReviewCard({ game, onRetry }: { game: OpenGame; onRetry: () => v
         </p>
       )}
       {hasMoves && !isReviewed && <p class="muted">Plumb judges every move, and shows what was better.</p>}
+      {isReviewed && verdicts.length < plies && (
+        <p class="muted">
+          The review ends at {[...game.verdicts.value.keys()].at(-1)?.label}. Later moves are not judged.
+        </p>
+      )}
       <ReviewProgress />
       {hasMoves && !isRunning && (
         <>

@@ -21,7 +21,8 @@ export class Saver {
   readonly isDirty = signal(false);
   /** Why the server refuses the game, if it does. */
   readonly problem = signal('');
-  wasDeleted = false;
+  /** It has left the library, and only `restore` puts it back. */
+  readonly isDeleted = signal(false);
   private base?: Base;
   private inDoubt: boolean;
   private edits = 0;
@@ -41,10 +42,17 @@ export class Saver {
   }
 
   noteEdit(): void {
+    if (this.isDeleted.peek()) return;
     this.edits += 1;
     this.isDirty.value = true;
     this.keepDraft();
     this.sync();
+  }
+
+  restore(): void {
+    this.setBase(undefined);
+    this.isDeleted.value = false;
+    this.noteEdit();
   }
 
   /** Sends what is unsaved, or else fetches what is new. */
@@ -105,11 +113,16 @@ export class Saver {
     const { base } = this;
     if (!base) return;
     const record = await fetchRecord(base.id);
-    const isNew = record?.revision !== base.revision;
-    // A game that was deleted elsewhere stays on this board, and its next edit saves it anew.
-    if (isNew) this.setBase(record);
-    if (isNew && record) this.document.merge(base, record);
-    this.review.value = record?.review ?? null;
+    if (!record) {
+      this.isDeleted.value = true;
+      this.isDirty.value = false;
+      return dropDraft(this.key);
+    }
+    if (record.revision !== base.revision) {
+      this.setBase(record);
+      this.document.merge(base, record);
+    }
+    this.review.value = record.review;
   }
 
   /** Looks whether the unanswered write arrived, so that it is neither stored twice nor taken for another tab's. */
@@ -123,7 +136,6 @@ export class Saver {
   }
 
   private setBase(base: Base | undefined): void {
-    this.wasDeleted = !base && !!this.base;
     this.base = base && { id: base.id, revision: base.revision, game: base.game, state: base.state };
     this.id.value = base?.id;
   }

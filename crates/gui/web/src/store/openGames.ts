@@ -18,6 +18,10 @@ export function keepOpen(game: OpenGame): OpenGame {
   return game;
 }
 
+export function unsavedGames(): OpenGame[] {
+  return games.filter(({ saver }) => saver.isDirty.peek());
+}
+
 /** The game with this id or key, unless there is none. */
 export async function openGame(ref: string): Promise<OpenGame | undefined> {
   const open = games.find((game) => game.ref === ref || game.saver.key === ref);

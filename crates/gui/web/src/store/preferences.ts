@@ -1,8 +1,20 @@
-import { effect, signal } from '@preact/signals';
+import { batch, computed, effect, signal } from '@preact/signals';
 import { online, server } from '../api/connection';
 import { call, send } from '../api/http';
 import type { Settings } from '../api/messages';
 import { recall, remember } from './browserStorage';
+
+/** A change to any of these ends a search, so it reaches other tabs only when they are next loaded. */
+const ENGINE_DEFAULTS = {
+  engineOn: true,
+  lines: 3,
+  /** 0 is no limit. */
+  analysisSeconds: 60,
+  threads: 2,
+  fullDepthThreads: 1,
+  hashMb: 64,
+  syzygyPath: '',
+};
 
 const DEFAULTS = {
   version: 1,
@@ -23,22 +35,23 @@ const DEFAULTS = {
   book: true,
   chess960: false,
 
-  engineOn: true,
+  ...ENGINE_DEFAULTS,
   arrows: true,
-  lines: 3,
-  /** 0 is no limit. */
-  analysisSeconds: 60,
-  threads: 2,
-  fullDepthThreads: 1,
-  hashMb: 64,
-  syzygyPath: '',
   bookPath: '',
   reviewNodes: 100_000,
 };
 
 export type Preferences = typeof DEFAULTS;
 
-export const preferences = signal(withDefaults(recall('preferences')));
+const shared = signal(withDefaults(recall('preferences')));
+const ofThisTab = signal<Partial<Preferences>>({});
+
+export const preferences = computed<Preferences>(() => ({ ...shared.value, ...ofThisTab.value }));
+
+function keepForThisTab(chosen: Partial<Preferences>): void {
+  const own = Object.entries(chosen).filter(([name]) => name in ENGINE_DEFAULTS);
+  ofThisTab.value = { ...ofThisTab.peek(), ...Object.fromEntries(own) };
+}
 
 /** Fields that are missing, or of another type, keep their defaults. */
 function withDefaults(saved: unknown): Preferences {
@@ -49,23 +62,27 @@ function withDefaults(saved: unknown): Preferences {
 
 function takeIfNewer(saved: unknown): void {
   const other = withDefaults(saved);
-  if (other.changed > preferences.peek().changed) preferences.value = other;
+  if (other.changed > shared.peek().changed) shared.value = other;
 }
 
 export function prefer(changes: Partial<Preferences>): void {
-  const old = preferences.peek();
-  preferences.value = { ...old, ...changes, changed: Math.max(Date.now(), old.changed + 1) };
-  remember('preferences', preferences.peek());
+  const old = shared.peek();
+  batch(() => {
+    shared.value = { ...old, ...changes, changed: Math.max(Date.now(), old.changed + 1) };
+    keepForThisTab(changes);
+  });
+  remember('preferences', shared.peek());
 }
 
 export async function loadPreferences(): Promise<void> {
   takeIfNewer(await call('GET', '/preferences').catch(() => undefined));
+  keepForThisTab(shared.peek());
   addEventListener('storage', () => takeIfNewer(recall('preferences')));
   let sending: Promise<unknown> = Promise.resolve();
   effect(() => {
-    if (!online.value || preferences.value.changed === 0) return;
+    if (!online.value || shared.value.changed === 0) return;
     // A failure is made good by the browser's copy.
-    sending = sending.then(() => send('PUT', '/preferences', preferences.peek())).catch(() => undefined);
+    sending = sending.then(() => send('PUT', '/preferences', shared.peek())).catch(() => undefined);
   });
 }
 

@@ -5,7 +5,6 @@ import { IconButton } from './controls';
 interface Notice {
   text: string;
   isError?: boolean;
-  action?: { label: string; run: () => void };
 }
 
 const NOTICE_MS = 6000;
@@ -16,8 +15,8 @@ function dismiss(): void {
   notice.value = undefined;
 }
 
-export function notify(text: string, action?: Notice['action']): void {
-  const shown = { text, action };
+export function notify(text: string): void {
+  const shown = { text };
   notice.value = shown;
   setTimeout(() => notice.value === shown && dismiss(), NOTICE_MS);
 }
@@ -39,10 +38,6 @@ export function announce(text: string): void {
 
 export function Notices(): JSX.Element {
   const shown = notice.value;
-  const act = (): void => {
-    dismiss();
-    shown?.action?.run();
-  };
   return (
     <>
       <div class="visually-hidden" aria-live="polite" data-testid="spoken">
@@ -51,7 +46,6 @@ export function Notices(): JSX.Element {
       {shown && (
         <div class={shown.isError ? 'toast error' : 'toast'} role="alert">
           <span>{shown.text}</span>
-          {shown.action && <button onClick={act}>{shown.action.label}</button>}
           <IconButton icon="close" label="Dismiss" onClick={dismiss} />
         </div>
       )}
