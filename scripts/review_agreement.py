@@ -18,6 +18,7 @@ import chess.pgn
 from chess.engine import Cp, Mate
 
 CEILING = 1000
+SLOPE = 0.00368208
 SEVERITY = {None: 0, "inaccuracy": 1, "mistake": 2, "blunder": 3}
 
 # One move: both scores after it, from White's view, and both severities.
@@ -36,7 +37,7 @@ def centipawns(score):
 
 def win_percent(score, factor=1.0):
     scaled = score if score.is_mate() else Cp(factor * score.score())
-    return 100 / (1 + math.exp(-0.00368208 * centipawns(scaled)))
+    return 100 / (1 + math.exp(-SLOPE * centipawns(scaled)))
 
 
 def severity(before, after):
@@ -46,7 +47,11 @@ def severity(before, after):
     if mates == [True, False] or is_mated == [False, True]:
         margin = centipawns(after) if mates[0] else -centipawns(before)
         return 1 if margin > 999 else 2 if margin > 700 else 3
-    return sum(win_percent(before) - win_percent(after) >= drop for drop in (5, 10, 15))
+    if before.is_mate() or after.is_mate():
+        return 0
+    # Here Lichess applies no ceiling.
+    lost = 50 * (math.tanh(SLOPE * before.score() / 2) - math.tanh(SLOPE * after.score() / 2))
+    return sum(lost >= drop for drop in (5, 10, 15))
 
 
 def pairs(game, review):

@@ -4,7 +4,7 @@ use std::fmt;
 
 use plumb_board::Color;
 
-/// An evaluation beyond this many centipawns, or a mate, counts as this many.
+/// For accuracy, an evaluation beyond this many centipawns, or a mate, counts as this many.
 const CEILING: i32 = 1000;
 
 /// How a position stands.
@@ -26,23 +26,27 @@ pub enum Judgement {
 impl Evaluation {
     pub const DRAW: Self = Self::Centipawns(0);
 
-    /// A side's advantage, held to the ceiling.
+    /// A side's advantage. A mate is beyond any number.
     fn centipawns(self, side: Color) -> i32 {
         match self {
-            Self::Centipawns(white) => [white, -white][side].clamp(-CEILING, CEILING),
-            Self::Mate { winner, .. } if winner == side => CEILING,
-            Self::Mate { .. } => -CEILING,
+            Self::Centipawns(white) => [white, -white][side],
+            Self::Mate { winner, .. } if winner == side => i32::MAX,
+            Self::Mate { .. } => -i32::MAX,
         }
     }
 
-    /// A side's share of the points, from 0 to 100.
+    /// A side's share of the points, from 0 to 100, as accuracy and the graph take it.
     pub fn win_percent(self, side: Color) -> f64 {
-        100.0 / (1.0 + (-0.003_682_08 * f64::from(self.centipawns(side))).exp())
+        win_percent(self.centipawns(side).clamp(-CEILING, CEILING))
     }
 
     fn is_mate_by(self, side: Color) -> bool {
         matches!(self, Self::Mate { winner, .. } if winner == side)
     }
+}
+
+fn win_percent(centipawns: i32) -> f64 {
+    100.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp())
 }
 
 /// As in `[%eval]`: `0.25`, `-1.30`, `#3` or `#-3`.
@@ -71,7 +75,8 @@ impl Judgement {
                 _ => Self::Blunder,
             });
         }
-        match before.win_percent(mover) - after.win_percent(mover) {
+        // Lichess judges without the ceiling.
+        match win_percent(before.centipawns(mover)) - win_percent(after.centipawns(mover)) {
             15.0.. => Some(Self::Blunder),
             10.0.. => Some(Self::Mistake),
             5.0.. => Some(Self::Inaccuracy),
@@ -131,7 +136,9 @@ mod tests {
             (Centipawns(0), Centipawns(55), Some(Inaccuracy)),
             (Centipawns(0), Centipawns(111), Some(Mistake)),
             (Centipawns(0), Centipawns(169), Some(Blunder)),
-            (Centipawns(-3000), Centipawns(-750), None),
+            (Centipawns(-3000), Centipawns(-750), Some(Inaccuracy)),
+            (Centipawns(-1000), Centipawns(-750), None),
+            (Centipawns(750), Centipawns(3000), Some(Inaccuracy)),
             (ours, mate(Color::Black, 9), None),
             (ours, Centipawns(-1000), Some(Inaccuracy)),
             (ours, Centipawns(-999), Some(Mistake)),
@@ -148,6 +155,7 @@ mod tests {
 
     #[test]
     fn accuracy_follows_the_formulas() {
+        assert_eq!(Centipawns(3000).win_percent(Color::White), Centipawns(1000).win_percent(Color::White));
         assert!((move_accuracy(10.0) - 64.583).abs() < 0.001);
         assert_eq!((move_accuracy(-5.0), move_accuracy(95.0)), (100.0, 0.0));
         assert_eq!([0, 1, 2].map(|ply| volatility(&[50.0, 50.0, 60.0, 10.0], ply)), [0.5, 5.0, 12.0]);
