@@ -1,7 +1,8 @@
 # EXE and EVALFILE are OpenBench's: the name of the binary, and the net to embed in it.
 EXE ?= plumb
 CARGO ?= cargo
-FEATURES ?=
+# OpenBench passes nothing else, so a branch that is to be tuned says so with an empty file named TUNE.
+FEATURES ?= $(if $(wildcard TUNE),tune)
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 BUILT := $(TARGET)/release
 

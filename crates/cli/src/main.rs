@@ -1,13 +1,12 @@
 //! `plumb`: a UCI engine without arguments, and a set of chess tools with them.
 
-#![forbid(unsafe_code)]
-
 mod analyse;
 mod bench;
 mod book;
 mod content;
 mod explain;
 mod input;
+mod interrupt;
 mod output;
 #[cfg(feature = "play")]
 mod play;
@@ -73,7 +72,7 @@ fn run() -> anyhow::Result<ExitCode> {
     let arguments: Vec<String> =
         std::env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
     match arguments.first() {
-        None => uci::run(io::stdin().lock(), io::stdout())?,
+        None => uci::run_as_process()?,
         Some(first) if !matches!(first.as_str(), "bench" | "help") && uci::is_command(first) => {
             uci::run_script(&arguments, io::stdout());
         }

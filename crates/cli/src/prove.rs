@@ -2,29 +2,24 @@
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
-    sync::mpsc::{self, RecvTimeoutError},
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use indicatif::ProgressBar;
-use plumb_analysis::proof;
+use plumb_analysis::proof::{self, Progress, ProveJob, Proved, Verdict};
 use plumb_board::{Position, Variant};
-use plumb_formats::{atomic::AtomicFile, san};
-use plumb_search::{
-    Control,
-    prover::{Findings, MAX_MOVES, Proof, ProofError, Prover, StopCondition},
-};
+use plumb_engine::prover::{Findings, MAX_MOVES, Proof, ProofError};
+use plumb_formats::san;
 use serde_json::json;
 
-use crate::{input, solve::seconds};
-
-const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
+use crate::{content::Content, input, interrupt::Interrupts, output::Output, solve::seconds};
 
 #[derive(clap::Args)]
+#[command(after_help = "Ctrl-C ends the search, and a mate found by then is printed and written.\n\
+    A second Ctrl-C gives up writing its proof.")]
 pub struct Args {
     #[command(flatten)]
     position: input::PositionArgs,
@@ -53,65 +48,57 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (position, variant) = args.position.read()?;
-    // A path that cannot be written is better found now than after the search.
-    for path in args.proof.iter().chain(&args.pgn) {
-        AtomicFile::create(path).with_context(|| cannot_write(path))?;
-    }
-    let fits = plumb_engine::memory::has_room_for(args.hash);
-    let prover = fits.then(|| Prover::new(position.clone(), args.hash as usize).ok()).flatten();
-    let prover = prover.ok_or_else(|| anyhow!("there is not enough memory for --hash {}", args.hash))?;
+    let interrupts = Interrupts::catch()?;
+    let files = Files::create(&args)?;
+    let job = ProveJob {
+        position: &position,
+        max_moves: args.mate.unwrap_or(MAX_MOVES),
+        time: args.seconds,
+        threads: args.threads.into(),
+        megabytes: args.hash,
+        wants_proof: args.proof.is_some() || args.pgn.is_some(),
+        stop_search: &interrupts.first,
+        stop_proof: &interrupts.second,
+    };
+    let spinner = ProgressBar::new_spinner();
+    let proved = job.run(|progress| spinner.set_message(progress_text(progress)));
+    spinner.finish_and_clear();
+    let Proved { verdict, progress: Progress { findings, .. }, proof } =
+        proved.context("--hash is too large")?;
 
-    let control = Control::default();
-    let found = search(
-        &prover,
-        &args,
-        StopCondition { control: &control, deadline: Instant::now().checked_add(args.seconds) },
-    );
-    let wants_proof = found.mate.is_some() && (args.proof.is_some() || args.pgn.is_some());
-    let proof = wants_proof.then(|| prover.proof(StopCondition { control: &control, deadline: None }));
-
-    let findings = prover.findings();
-    let text = if args.json { as_json(&findings, &args, variant) } else { describe(&findings, &position) };
-    writeln!(io::stdout(), "{text}")?;
-    match proof {
-        Some(Ok(proof)) => write_files(&proof, &args, variant)?,
-        Some(Err(ProofError::TooLarge)) => {
-            bail!("the proof does not fit in --hash {}; no file was written", args.hash)
-        }
-        Some(Err(cause)) => bail!("the proof could not be rebuilt ({cause:?}); no file was written"),
-        None => {}
-    }
+    // The files and the output are each tried, whatever becomes of the other.
+    let written = interrupts.while_writing(move || match proof {
+        Some(Ok(proof)) => files.write(&proof, variant),
+        Some(Err(cause)) => Err(anyhow!("{}; no file was written", why_there_is_no_proof(cause, args.hash))),
+        None => Ok(()),
+    });
+    let text = if args.json { as_json(verdict, &findings, variant) } else { describe(&findings, &position) };
+    let printed = writeln!(io::stdout(), "{text}");
+    written?;
+    printed?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Runs the prover, and meanwhile shows its findings on a terminal.
-fn search(prover: &Prover, args: &Args, stop: StopCondition) -> Findings {
-    let (running, ended) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        scope.spawn(move || {
-            let spinner = ProgressBar::new_spinner();
-            while ended.recv_timeout(PROGRESS_PERIOD) == Err(RecvTimeoutError::Timeout) {
-                let (Findings { mate, none_within, nodes }, seconds) =
-                    (prover.findings(), spinner.elapsed().as_secs());
-                let mate = mate.map_or("no mate yet".to_owned(), |mate| format!("mate in {}", mate.moves));
-                spinner.set_message(format!("{seconds} s, {nodes} nodes: {mate}, none in {none_within}"));
-            }
-            spinner.finish_and_clear();
-        });
-        let findings = prover.run(args.mate.unwrap_or(MAX_MOVES), args.threads.into(), stop);
-        drop(running);
-        findings
-    })
+fn progress_text(Progress { findings: Findings { mate, none_within, nodes }, elapsed }: Progress) -> String {
+    let mate = mate.map_or("no mate yet".to_owned(), |mate| format!("mate in {}", mate.moves));
+    format!("{} s, {nodes} nodes: {mate}, none in {none_within}", elapsed.as_secs())
 }
 
-fn as_json(findings: &Findings, args: &Args, variant: Variant) -> String {
-    let mut object = match findings.mate {
-        Some(mate) => {
-            json!({"result": "mate", "moves": mate.moves, "best": mate.first.uci(variant), "shortest": findings.is_shortest()})
-        }
-        None if findings.none_within >= args.mate.unwrap_or(MAX_MOVES) => json!({"result": "no-mate"}),
-        None => json!({"result": "unknown"}),
-    };
+fn why_there_is_no_proof(cause: ProofError, megabytes: u32) -> String {
+    match cause {
+        ProofError::TooLarge => format!("the proof does not fit in --hash {megabytes}"),
+        ProofError::Interrupted => "the proof was given up".to_owned(),
+        ProofError::NoMate => "the proof could not be rebuilt".to_owned(),
+    }
+}
+
+fn as_json(verdict: Verdict, findings: &Findings, variant: Variant) -> String {
+    let mut object = json!({ "result": verdict });
+    if let Some(mate) = findings.mate {
+        object["moves"] = mate.moves.into();
+        object["best"] = mate.first.uci(variant).into();
+        object["shortest"] = findings.is_shortest().into();
+    }
     object["none_within"] = findings.none_within.into();
     object["nodes"] = findings.nodes.into();
     object.to_string()
@@ -132,21 +119,30 @@ fn describe(findings: &Findings, position: &Position) -> String {
     }
 }
 
-fn write_files(proof: &Proof, args: &Args, variant: Variant) -> anyhow::Result<()> {
-    let write = |path: &Path, fill: &dyn Fn(&mut AtomicFile) -> io::Result<()>| {
-        let mut file = AtomicFile::create(path)?;
-        fill(&mut file).and_then(|()| file.commit())
-    };
-    if let Some(path) = &args.proof {
-        write(path, &|file| proof::write_epd(proof, file)).with_context(|| cannot_write(path))?;
-    }
-    if let Some(path) = &args.pgn {
-        write(path, &|file| write!(file, "{}", proof::main_lines(proof, variant)))
-            .with_context(|| cannot_write(path))?;
-    }
-    Ok(())
+/// Opened before the search, so that a refusal costs nothing.
+struct Files {
+    epd: Option<Output>,
+    pgn: Option<Output>,
 }
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+impl Files {
+    fn create(args: &Args) -> anyhow::Result<Self> {
+        let create = |path: &Option<PathBuf>, content: Content, other: &Option<PathBuf>| {
+            path.as_ref().map(|path| Output::create(path, content, other.as_deref().as_slice())).transpose()
+        };
+        Ok(Self {
+            epd: create(&args.proof, Content::Positions, &args.pgn)?,
+            pgn: create(&args.pgn, Content::Games, &args.proof)?,
+        })
+    }
+
+    fn write(self, proof: &Proof, variant: Variant) -> anyhow::Result<()> {
+        let fill = |file: Option<Output>, write: &dyn Fn(&mut Output) -> io::Result<()>| {
+            let Some(mut file) = file else { return Ok(()) };
+            write(&mut file)?;
+            file.commit().map(drop)
+        };
+        let epd = fill(self.epd, &|file| proof::write_epd(proof, file));
+        epd.and(fill(self.pgn, &|file| write!(file, "{}", proof::main_lines(proof, variant))))
+    }
 }

@@ -1,10 +1,13 @@
 //! `analyse`, end to end.
 
+#[cfg(unix)]
+mod signals;
+
 use std::{
     fs,
     io::{BufRead, BufReader},
     path::Path,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use serde_json::{Value, json};
@@ -15,6 +18,24 @@ fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_plumb"));
     command.current_dir(folder).args(["analyse", "--hash", "1"]).args(arguments.split(' '));
     command
+}
+
+/// A running command, and its updates as they come.
+fn start(mut command: Command) -> (Child, impl Iterator<Item = Value>) {
+    let mut child = command.arg("--json").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    (child, lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()))
+}
+
+/// The depth and the lines that a command takes from its state, with no search.
+fn restored(folder: &Path, arguments: &str) -> (Value, Value) {
+    let first = updates(folder, &format!("{arguments} --depth 1")).remove(0);
+    assert_eq!(first["nodes"], 0, "{arguments}");
+    reached(&first)
+}
+
+fn reached(update: &Value) -> (Value, Value) {
+    (update["depth"].clone(), update["lines"].clone())
 }
 
 /// The exit status, the output and the complaints.
@@ -84,20 +105,98 @@ fn a_queue_skips_bad_lines_and_goes_on_where_it_stood() {
     );
 
     let (_, out, errors) = analyse(folder.path(), "q.epd --depth 3 --state s");
-    assert!(errors.contains("position 2 of 2") && !out.contains("one") && out.contains("two"), "{errors}");
+    assert!(errors.contains("at line 3") && !out.contains("one") && out.contains("two"), "{errors}");
     assert!(analyse(folder.path(), "q.epd").2.contains("needs --depth or --seconds"));
+}
+
+#[test]
+fn no_other_search_of_the_position_costs_the_deeper_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let searches = ["--depth 9 --lines 2", "--depth 3 --exclude e4", "--depth 4 --lines 3", "--depth 10"];
+    let run = |flags| reached(&updates(folder.path(), &format!("startpos --state s {flags}")).pop().unwrap());
+    let results = searches.map(run);
+    for (flags, result) in ["--lines 2", "--exclude e4", "--lines 3", "--lines 1"].into_iter().zip(results) {
+        assert_eq!(restored(folder.path(), &format!("startpos --state s {flags}")), result, "{flags}");
+    }
+}
+
+#[test]
+fn a_quick_look_with_a_small_table_keeps_the_large_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = |flags: &str| {
+        updates(folder.path(), &format!("startpos --state s {flags}"));
+        fs::read(folder.path().join("s")).unwrap()
+    };
+    let (before, after) = (saved("--depth 8 --option Hash=4"), saved("--depth 3 --exclude e4"));
+    let table = |file: &[u8]| {
+        let head = u32::from_le_bytes(file[16..20].try_into().unwrap()) as usize;
+        file[24 + head..file.len() - 4].to_vec()
+    };
+    assert!(after.len() > before.len() && table(&after) == table(&before));
+    assert_eq!(restored(folder.path(), "s").0, 8);
+}
+
+#[test]
+fn saved_analysis_needs_no_position() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("g.pgn"), "1. e4 c5 2. Nf3 *\n").unwrap();
+    let last = updates(folder.path(), "g.pgn --depth 6 --lines 2 --exclude d6 --state e.hash").pop().unwrap();
+    for arguments in ["e.hash", "--state e.hash", "e.hash --state copy", "copy"] {
+        assert_eq!(restored(folder.path(), arguments), reached(&last), "{arguments}");
+    }
+    updates(folder.path(), "e.hash --depth 7");
+    assert_eq!(["e.hash", "copy"].map(|name| restored(folder.path(), name).0), [7, 6]);
+
+    for (arguments, complaint) in [
+        ("--state absent", "cannot load absent"),
+        ("absent.hash", "cannot load absent.hash"),
+        ("--state g.pgn", "not Plumb's saved analysis"),
+        ("e.hash --move 2", "need a PGN file"),
+    ] {
+        let (status, _, errors) = analyse(folder.path(), arguments);
+        assert!(status == 1 && errors.contains(complaint), "{arguments}: {errors}");
+    }
+}
+
+#[test]
+fn a_queue_goes_on_by_line_and_survives_an_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    let [a, b, c] = [ROOKS, "6k1/5ppp/8/8/8/8/8/R3K3 w - -", "7k/8/8/8/8/8/8/1Q2K3 w - -"];
+    let lines_done = |queue: &[&str]| {
+        fs::write(folder.path().join("q.epd"), queue.join("\n")).unwrap();
+        let updates = updates(folder.path(), "q.epd --depth 2 --state s");
+        let mut lines: Vec<_> = updates.iter().map(|update| update["line"].as_u64().unwrap()).collect();
+        lines.dedup();
+        lines
+    };
+    assert_eq!(lines_done(&[a, b, c, a]), [1, 2, 3, 4]);
+    updates(folder.path(), "s --depth 3");
+    assert_eq!(lines_done(&[a, b, c, a, b]), [4, 5]);
+    assert_eq!(lines_done(&[b, c]), [1, 2]);
+}
+
+#[test]
+fn a_closed_output_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut child, mut updates) = start(command(folder.path(), "startpos --state s"));
+    updates.find(|update| update["depth"] == 6).unwrap();
+    drop(updates);
+    child.wait().unwrap();
+    assert!(restored(folder.path(), "s").0.as_u64() >= Some(6));
 }
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_saves() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut child =
-        command(folder.path(), "startpos --json --state s").stdout(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    lines.find(|line| line.starts_with("{\"depth\":6,")).unwrap();
-    Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
-    let last: Value = serde_json::from_str(&lines.last().unwrap()).unwrap();
-    assert!(child.wait().unwrap().success());
-    assert_eq!(updates(folder.path(), "startpos --depth 1 --state s")[0]["depth"], last["depth"]);
+fn each_signal_saves_even_if_it_comes_twice() {
+    signals::heed_hang_ups();
+    for signal in ["INT", "TERM", "HUP"] {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut child, mut updates) = start(command(folder.path(), "startpos --state s"));
+        updates.find(|update| update["depth"] == 6).unwrap();
+        (0..2).for_each(|_| signals::send(&child, signal));
+        let last = updates.last().unwrap();
+        assert!(child.wait().unwrap().success());
+        assert_eq!(signals::files_in(folder.path()), ["s"]);
+        assert_eq!(restored(folder.path(), "s").0, last["depth"]);
+    }
 }

@@ -1,5 +1,8 @@
 //! `prove` and `verify`, end to end.
 
+#[cfg(unix)]
+mod signals;
+
 use std::{fs, path::Path, process::Command};
 
 use serde_json::{Value, json};
@@ -43,8 +46,51 @@ fn a_written_proof_verifies_and_a_cut_one_does_not() {
     assert!(plumb("verify p.epd").1.contains("White mates in at most 2, proved over 8 positions"));
     assert_eq!(fs::read_to_string(file("p.pgn")).unwrap().matches('#').count(), 7);
 
+    let pgn = fs::read_to_string(file("p.pgn")).unwrap();
+    let tags: Vec<_> = pgn.lines().take(7).map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(tags, ["[Event", "[Site", "[Date", "[Round", "[White", "[Black", "[Result"]);
+
     let proof = fs::read_to_string(file("p.epd")).unwrap();
     fs::write(file("p.epd"), proof.trim_end().rsplit_once('\n').unwrap().0).unwrap();
     let (holds, message) = plumb("verify p.epd");
     assert!(!holds && message.contains("line 1: no line gives a shorter mate after Ra6"), "{message}");
+}
+
+fn prove(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plumb"));
+    command.current_dir(folder).args(["prove", "--hash", "1", "--proof", "p.epd"]).args(arguments.split(' '));
+    command
+}
+
+#[test]
+fn the_files_are_written_although_the_output_is_closed() {
+    let (folder, (_, output)) = (tempfile::tempdir().unwrap(), std::io::pipe().unwrap());
+    prove(folder.path(), MORPHY).stdout(output).status().unwrap();
+    assert!(plumb(folder.path(), "verify p.epd").0);
+}
+
+#[test]
+fn one_file_cannot_take_both_proofs() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(!prove(folder.path(), &format!("{MORPHY} --pgn p.epd")).output().unwrap().status.success());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn each_signal_gets_the_result_so_far_and_leaves_no_draft() {
+    signals::heed_hang_ups();
+    for signal in ["INT", "TERM", "HUP"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = prove(folder.path(), "startpos --json --seconds 9999");
+        let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        // The draft shows that it has begun.
+        while signals::files_in(folder.path()).is_empty() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        signals::send(&child, signal);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["result"], "unknown");
+        assert!(output.status.success() && signals::files_in(folder.path()).is_empty());
+    }
 }

@@ -1,6 +1,10 @@
 //! The binary's own ways into the engine.
 
-use std::process::{Command, Stdio};
+use std::{
+    fs,
+    io::Write,
+    process::{Command, Stdio},
+};
 
 fn plumb(arguments: &[&str]) -> (bool, String) {
     let output =
@@ -41,4 +45,55 @@ fn explain_shows_both_evaluations_or_the_fault() {
         plumb(&["explain", "8/8/8/8/8/8/8/K7"]),
         (false, "error: impossible position: Black has no king\n".to_owned())
     );
+}
+
+#[test]
+fn a_closed_output_ends_the_process_while_its_input_is_open() {
+    for arguments in [&[][..], &["go infinite"]] {
+        let (_, output) = std::io::pipe().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_plumb"));
+        let mut child = command.args(arguments).stdin(Stdio::piped()).stdout(output).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        writeln!(input, "go infinite").ok();
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_tilde_is_the_home_folder_in_every_path() {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("tables")).unwrap();
+    fs::write(home.path().join("empty"), "").unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plumb"));
+    command.env("HOME", home.path()).env("USERPROFILE", home.path());
+    for (name, path) in [
+        ("SyzygyPath", "absent;~/tables"),
+        ("Book File", "~/empty"),
+        ("EvalFile", "~/empty"),
+        ("Debug Log File", "~/log"),
+        ("Hash File", "~/saved"),
+    ] {
+        command.arg(format!("setoption name {name} value {path}"));
+    }
+    let said =
+        String::from_utf8(command.args(["go depth 2", "setoption name Save Hash"]).output().unwrap().stdout)
+            .unwrap();
+    assert!(said.contains("tables holds no tables") && said.contains("not a Polyglot book"), "{said}");
+    assert!(!said.lines().find(|line| line.contains("EvalFile")).unwrap().contains("os error"), "{said}");
+    assert!(home.path().join("log").exists() && home.path().join("saved").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn openbench_builds_tunables_from_a_branch_that_asks_for_them() {
+    let tree = tempfile::tempdir().unwrap();
+    let plan = || {
+        let makefile = concat!(env!("CARGO_MANIFEST_DIR"), "/../../Makefile");
+        let mut make = Command::new("make");
+        make.env_remove("MAKEFLAGS").env_remove("FEATURES").current_dir(tree.path());
+        String::from_utf8(make.args(["-n", "-f", makefile, "EXE=name"]).output().unwrap().stdout).unwrap()
+    };
+    assert!(plan().contains("--features \"\""));
+    fs::write(tree.path().join("TUNE"), "").unwrap();
+    assert!(plan().contains("--features \"tune\""));
 }

@@ -11,6 +11,7 @@ use std::{
 };
 
 use plumb_board::Game;
+use plumb_formats::path::expand_home;
 use plumb_search::{Control, Searcher, lock};
 
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
     job::{Job, Listener},
     options::{CLEAR_HASH, LOAD_HASH, SAVE_HASH},
     resources::Resources,
-    saved::{Bookmark, Keeper},
+    saved::{Bookmark, Keeper, Place},
 };
 
 /// A chess engine with its own hash table, threads and options.
@@ -88,15 +89,15 @@ impl Engine {
 
     /// Saves the latest search with its hash table, also while it runs. A kill or a full disk leaves the
     /// old file whole. A file is replaced only if it holds sound analysis of the same position, which is
-    /// no deeper or was loaded.
+    /// no deeper or was loaded. Its lines stay in it, unless these outdo them.
     pub fn save_analysis(&self, path: &Path) -> Result<(), SaveError> {
-        self.keeper.save(path, false)
+        self.keeper.save(path, Place::Fixed, self.options.hash_megabytes)
     }
 
     /// Like [`Self::save_analysis`], but the file may hold the position that this engine had before.
     #[doc(hidden)]
-    pub fn save_next_analysis(&self, path: &Path) -> Result<(), SaveError> {
-        self.keeper.save(path, true)
+    pub fn save_next_analysis(&self, path: &Path, queue_line: Option<u64>) -> Result<(), SaveError> {
+        self.keeper.save(path, Place::Moving(queue_line), self.options.hash_megabytes)
     }
 
     /// Replaces the hash table with a saved one, of any size and from any net. If the next search is of
@@ -135,9 +136,13 @@ impl Engine {
 
     /// Starts to search the game's last position in the background.
     pub fn start(&mut self, game: &Game, limits: &Limits) {
+        self.start_under(Arc::new(Control::new(limits.ponder)), game, limits);
+    }
+
+    /// Starts a search that whoever shares `control` can stop too.
+    pub(crate) fn start_under(&mut self, control: Arc<Control>, game: &Game, limits: &Limits) {
         self.finish();
-        let (control, is_finished) =
-            (Arc::new(Control::new(limits.ponder)), Arc::new(AtomicBool::new(false)));
+        let is_finished = Arc::new(AtomicBool::new(false));
         let job = Job {
             game: game.clone(),
             limits: limits.clone(),
@@ -184,7 +189,7 @@ impl Engine {
     }
 
     fn use_hash_file(&mut self, button: &str) -> Result<(), OptionError> {
-        let path = self.options.hash_file.clone();
+        let path = expand_home(&self.options.hash_file);
         if path == Path::new("") {
             return Err(OptionError(format!("{button} needs a Hash File")));
         }
@@ -205,6 +210,12 @@ impl Engine {
             "Hash File" => Some(self.options.read(option, value)),
             _ => None,
         }
+    }
+
+    /// Says again what is wrong with `SyzygyPath`, if anything.
+    pub(crate) fn repeat_tablebase_faults(&mut self) {
+        let faults = self.idle_resources().tablebase_faults.clone();
+        faults.iter().for_each(|fault| self.notice(fault));
     }
 
     fn notice(&self, text: &str) {

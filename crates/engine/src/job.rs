@@ -28,6 +28,7 @@ pub struct Job {
 impl Job {
     pub fn run(&self, resources: &mut Resources) -> Analysis {
         let moves = self.allowed_moves();
+        resources.tablebases.retry_unreadable();
         let unsearched = |mv: Option<Move>| Analysis {
             lines: mv.map(Line::unsearched).into_iter().collect(),
             ..Analysis::default()
@@ -50,12 +51,16 @@ impl Job {
 
     /// Analysis and the search for a mate want the engine's own opinion.
     fn book_move(&self, resources: &mut Resources, allowed: &[Move]) -> Option<Move> {
-        let is_playing = !self.limits.infinite && self.limits.search.mate.is_none();
+        let is_playing =
+            !self.options.analyse_mode && !self.limits.infinite && self.limits.search.mate.is_none();
         let is_early = self.game.position().fullmove_number() <= self.options.book_depth;
         let book = resources.book.as_ref().filter(|_| self.options.own_book && is_playing && is_early)?;
         let random = (!self.options.best_book_move).then_some(&mut resources.random);
-        match book::choose(book, &self.game, allowed, random) {
-            Ok(choice) => choice.inspect(|_| self.notice("book move".to_owned())),
+        match book.moves_in(&self.game) {
+            Ok(mut entries) => {
+                entries.retain(|entry| allowed.contains(&entry.mv));
+                book::choose(&entries, &self.game, random).inspect(|_| self.notice("book move".to_owned()))
+            }
             Err(cause) => {
                 self.notice(format!("{cause}; playing without a book"));
                 resources.book = None;
@@ -70,8 +75,9 @@ impl Job {
         if chosen.is_empty() { legal } else { chosen }
     }
 
-    fn resume(&self, loaded: &Snapshot, request: &Request) -> Option<Report> {
-        let (report, position) = (loaded.report_for(request), loaded.game.position());
+    fn resume(&self, loaded: &[Snapshot], request: &Request) -> Option<Report> {
+        let report = loaded.iter().find_map(|snapshot| snapshot.report_for(request));
+        let position = loaded.first()?.game.position();
         if position.key() != self.game.position().key() {
             self.notice(format!(
                 "the loaded analysis is of another position ({position}); only its hash table is used"

@@ -22,7 +22,8 @@
 
 #[doc(hidden)]
 pub mod bench;
-mod book;
+#[doc(hidden)]
+pub mod book;
 mod endgames;
 mod engine;
 mod event;
@@ -32,6 +33,8 @@ mod limits;
 pub mod memory;
 mod openings;
 mod options;
+#[doc(hidden)]
+pub mod prover;
 mod resources;
 mod saved;
 mod strength;
@@ -41,4 +44,8 @@ pub use engine::Engine;
 pub use event::{Analysis, Bound, Event, Find, FindKind, Line, Score, Wdl};
 pub use limits::Limits;
 pub use options::{Evaluation, OPTIONS, OptionError, OptionInfo, OptionKind, Options};
-pub use saved::{Bookmark, SaveError, SavedAnalysis};
+#[doc(hidden)]
+pub use plumb_search::{Control, MAX_DEPTH};
+#[doc(hidden)]
+pub use saved::{Bookmark, SavedRequest};
+pub use saved::{SaveError, SavedAnalysis};

@@ -3,7 +3,7 @@
 use std::{fs::File, path::Path};
 
 use plumb_board::{Game, Position, random::Random};
-use plumb_formats::epd;
+use plumb_formats::{epd, path::expand_home};
 
 use crate::{Engine, Limits, Score};
 
@@ -56,7 +56,7 @@ impl Openings {
 
 fn read_book(path: &Path) -> Result<Vec<Position>, Box<dyn std::error::Error>> {
     let mut starts = Vec::new();
-    for record in epd::Reader::new(File::open(path)?) {
+    for record in epd::Reader::new(File::open(expand_home(path))?) {
         starts.push(record??.position);
     }
     if starts.is_empty() { Err("it holds no positions".into()) } else { Ok(starts) }

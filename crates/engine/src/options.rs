@@ -117,7 +117,7 @@ options! {
     "MultiPV" => lines: u32 = 1, spin(1, 500);
     /// Tells the host that it may let the engine think on the opponent's time.
     "Ponder" => ponder: bool = false, check;
-    /// Milliseconds that each move loses on its way to the clock.
+    /// Milliseconds that each move loses on its way to the clock. In UCI, it is also taken off `movetime`.
     "Move Overhead" => move_overhead_ms: u32 = 10, spin(0, 10_000);
     /// Whether the network or the classical terms score positions.
     "Evaluation" => evaluation: Evaluation = Evaluation::Network, combo("network", "classical");
@@ -145,6 +145,8 @@ options! {
     "UCI_LimitStrength" => limit_strength: bool = false, check;
     /// The rating to play at when `UCI_LimitStrength` is on.
     "UCI_Elo" => elo: u32 = 1500, spin(MIN_ELO, MAX_ELO);
+    /// Tells the engine that it analyses rather than plays, so that it searches where the book has a move.
+    "UCI_AnalyseMode" => analyse_mode: bool = false, check;
     /// In UCI, reads FEN and writes castling as Chess960 does.
     "UCI_Chess960" => chess960: bool = false, check;
     /// In UCI, adds wins, draws and losses per thousand games to each score.

@@ -8,7 +8,7 @@ use std::{
 
 use plumb_board::random::Random;
 use plumb_eval::nnue::Network;
-use plumb_formats::{polyglot::Book, syzygy::Tablebases};
+use plumb_formats::{path::expand_home, polyglot::Book, syzygy::Tablebases};
 use plumb_search::Searcher;
 
 use crate::{Evaluation, OptionError, Options, SaveError, SavedAnalysis, memory, saved::Keeper, strength};
@@ -19,6 +19,8 @@ pub struct Resources {
     network: Arc<Network>,
     pub book: Option<Book>,
     pub tablebases: Tablebases,
+    /// What was wrong with the tablebases' folders and files.
+    pub tablebase_faults: Vec<String>,
     /// Draws book moves.
     pub random: Random,
     /// A weakened engine keeps its blind spots for a game.
@@ -39,6 +41,7 @@ impl Resources {
             network,
             book: None,
             tablebases: Tablebases::open("").0,
+            tablebase_faults: Vec::new(),
             game_seed: random.next_u64(),
             random,
         }
@@ -116,7 +119,7 @@ impl Resources {
 
     fn open_book(&mut self, path: &Path) -> Option<String> {
         self.book = None;
-        let opened = (path != "").then(|| Book::open(path))?;
+        let opened = (path != "").then(|| Book::open(&expand_home(path)))?;
         opened
             .map(|book| self.book = Some(book))
             .err()
@@ -124,13 +127,18 @@ impl Resources {
     }
 
     fn open_tablebases(&mut self, paths: &str) -> Vec<String> {
-        let (tables, mut remarks) = Tablebases::open(paths);
-        if !paths.is_empty() {
-            let (wdl, dtz, pieces) = (tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces());
-            remarks.push(format!("found {wdl} WDL and {dtz} DTZ tables, of up to {pieces} pieces"));
+        let (tables, mut faults) = Tablebases::open(paths);
+        let (wdl, dtz, pieces) = (tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces());
+        if wdl == 0 && !paths.is_empty() {
+            // One notice, since a screen may show only the last.
+            let causes =
+                if faults.is_empty() { "there is no .rtbw file".to_owned() } else { faults.join("; ") };
+            faults = vec![format!("no tablebases are in use: {causes}")];
         }
-        self.tablebases = tables;
-        remarks
+        let found =
+            (wdl > 0).then(|| format!("found {wdl} WDL and {dtz} DTZ tables, of up to {pieces} pieces"));
+        (self.tablebases, self.tablebase_faults) = (tables, faults.clone());
+        found.into_iter().chain(faults).collect()
     }
 
     fn resize_hash(&mut self, old: u32, new: u32) -> Result<(), OptionError> {
@@ -149,7 +157,7 @@ fn load_network(path: &Path) -> Result<Arc<Network>, OptionError> {
     if path == "" {
         return Ok(Network::built_in());
     }
-    let network = Network::load(path);
+    let network = Network::load(&expand_home(path));
     network.map(Arc::new).map_err(|cause| {
         OptionError(format!("EvalFile {}: {cause}; keeping the current net", path.display()))
     })

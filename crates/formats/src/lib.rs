@@ -5,6 +5,7 @@
 pub mod atomic;
 mod convert;
 pub mod epd;
+pub mod path;
 pub mod pgn;
 pub mod polyglot;
 pub mod san;

@@ -2,13 +2,15 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    iter,
     path::Path,
     sync::LazyLock,
 };
 
 use plumb_board::{Game, Move, random::Random};
-use plumb_formats::polyglot::{Book, BookError, BookMove};
+use plumb_formats::{
+    path::expand_home,
+    polyglot::{Book, BookError, BookMove},
+};
 
 /// A move's weight is the number of named lines that contain it.
 pub static BUILT_IN: LazyLock<Book> = LazyLock::new(|| {
@@ -22,7 +24,11 @@ const LEAST_SHARE: u16 = 8;
 
 /// Heaviest first. An empty path is the built-in book.
 pub fn moves(path: &str, game: &Game) -> Result<Vec<BookMove>, BookError> {
-    if path.is_empty() { BUILT_IN.moves_in(game) } else { Book::open(Path::new(path))?.moves_in(game) }
+    if path.is_empty() {
+        BUILT_IN.moves_in(game)
+    } else {
+        Book::open(&expand_home(Path::new(path)))?.moves_in(game)
+    }
 }
 
 /// Draws a move to play, by weight.
@@ -31,7 +37,6 @@ pub fn draw(path: &str, game: &Game) -> Result<Option<Move>, BookError> {
     let heaviest = entries.first().map_or(0, |entry| entry.weight);
     let least = if path.is_empty() { LEAST_LINES.max(heaviest / LEAST_SHARE) } else { 1 };
     entries.retain(|entry| entry.weight >= least);
-    let tickets: Vec<Move> =
-        entries.iter().flat_map(|entry| iter::repeat_n(entry.mv, entry.weight.into())).collect();
-    Ok(Random::new(RandomState::new().hash_one(())).pick(&tickets).copied())
+    let mut random = Random::new(RandomState::new().hash_one(()));
+    Ok(plumb_engine::book::choose(&entries, game, Some(&mut random)))
 }

@@ -1,18 +1,20 @@
-//! Mate proofs as files: EPD for a checker, PGN for a person.
+//! Proving a mate, and proofs as files: EPD for a checker, PGN for a person.
 //!
 //! Each line of the EPD is a position with the attacker to move, its move (`bm`) and a bound on the
 //! moves to mate (`dm`). The first line is the problem.
 
+mod job;
 mod verify;
 
 use std::io::{self, Write};
 
+pub use job::{Progress, ProveJob, Proved, Verdict};
 use plumb_board::{Position, Variant};
+use plumb_engine::prover::{Proof, Step};
 use plumb_formats::{
     pgn::{Game, NodeId, Outcome},
     san,
 };
-use plumb_search::prover::{Proof, Step};
 pub use verify::{Verified, verify};
 
 /// How many defences the PGN shows at the first move, at the second, and so on; later only the longest.
@@ -34,6 +36,7 @@ pub fn main_lines(proof: &Proof, variant: Variant) -> Game {
     }
     game.set_result(Outcome::Win(proof.root().turn()));
     add_lines(&mut game, Game::ROOT, proof, proof.root(), &DEFENCES_SHOWN);
+    game.add_standard_tags();
     game
 }
 

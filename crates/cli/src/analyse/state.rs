@@ -1,17 +1,15 @@
 //! The file that lets analysis go on after a restart.
 
 use std::{
-    io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use anyhow::Context;
-use plumb_engine::Engine;
-use plumb_formats::atomic::AtomicFile;
+use plumb_engine::{Engine, SavedRequest};
 
-use super::queue::Task;
-use crate::input;
+use super::queue::{Queue, Task};
+use crate::{content::Content, input, output};
 
 pub struct State {
     path: PathBuf,
@@ -20,43 +18,43 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(path: PathBuf, period: Duration) -> Self {
-        Self { path, period, last_save: Instant::now() }
+    /// A path that cannot be written is better found now than after a night. `input` is the positions' file.
+    pub fn create(path: &Path, period: Duration, input: Option<&Path>) -> anyhow::Result<Self> {
+        output::check(path, Content::Analysis, input.as_slice())?;
+        Ok(Self { path: path.to_owned(), period, last_save: Instant::now() })
     }
 
-    /// Loads the file if there is one, and returns the place in the queue to go on from.
-    pub fn resume(&self, engine: &mut Engine, tasks: &[Task]) -> anyhow::Result<usize> {
-        // A path that cannot be written is better found now than after a night.
-        AtomicFile::create(&self.path).with_context(|| format!("cannot write {}", self.path.display()))?;
-        if !self.path.exists() {
-            return Ok(0);
-        }
-        let saved = engine.load_analysis(&self.path)?;
-        let (position, depth) = (saved.game.position(), saved.analysis.completed_depth);
-        let place = tasks.iter().position(|task| task.game.position().key() == position.key());
-        let place = place.with_context(|| {
-            format!(
-                "{} holds the analysis of another position ({position}), and is left as it is",
-                self.path.display()
-            )
+    pub fn is_due(&self) -> bool {
+        self.last_save.elapsed() >= self.period
+    }
+
+    pub fn save(&mut self, engine: &Engine, task: &Task) -> anyhow::Result<()> {
+        let saved = engine.save_next_analysis(&self.path, task.line);
+        self.last_save = Instant::now();
+        Ok(saved?)
+    }
+}
+
+/// A file to go on from.
+pub struct Saved<'a> {
+    pub path: &'a Path,
+    pub request: SavedRequest,
+}
+
+impl<'a> Saved<'a> {
+    pub fn read(path: &'a Path) -> anyhow::Result<Self> {
+        Ok(Self { path, request: SavedRequest::read(path)? })
+    }
+
+    /// Takes the queue to the saved position, and loads its analysis.
+    pub fn resume(&self, engine: &mut Engine, queue: &mut Queue) -> anyhow::Result<()> {
+        let (name, position) = (self.path.display(), self.request.game.position());
+        let task = queue.advance_to(position, self.request.queue_line)?.with_context(|| {
+            format!("{name} holds the analysis of another position ({position}), and is left as it is")
         })?;
-        let in_the_queue =
-            (tasks.len() > 1).then(|| format!(" of position {} of {}", place + 1, tasks.len()));
-        input::warn(&self.path, &format!("going on from depth {depth}{}", in_the_queue.unwrap_or_default()));
-        Ok(place)
-    }
-
-    /// A disk that is full now may not be in a minute, so the analysis goes on.
-    pub fn save_if_due(&mut self, engine: &Engine) {
-        if self.last_save.elapsed() >= self.period {
-            if let Err(cause) = self.save(engine) {
-                _ = writeln!(io::stderr(), "warning: {cause}");
-            }
-            self.last_save = Instant::now();
-        }
-    }
-
-    pub fn save(&self, engine: &Engine) -> anyhow::Result<()> {
-        Ok(engine.save_next_analysis(&self.path)?)
+        let depth = engine.load_analysis(self.path)?.analysis.completed_depth;
+        let place = task.line.map(|line| format!(" at line {line}")).unwrap_or_default();
+        input::warn(self.path, &format!("going on from depth {depth}{place}"));
+        Ok(())
     }
 }

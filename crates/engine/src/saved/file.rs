@@ -9,36 +9,47 @@ use std::{
 use plumb_formats::atomic::AtomicFile;
 use plumb_search::SharedTranspositionTable;
 
-use super::{Snapshot, checksum::Summing};
+use super::{checksum::Summing, head::Head};
 
 const MAGIC: &[u8; 8] = b"PLUMBHSH";
 const VERSION: u32 = 1;
 const CHECKSUM_BYTES: u64 = 4;
+/// What a bucket of the transposition table takes in memory.
+const BUCKET_BYTES: u64 = 32;
 const BUFFER_BYTES: usize = 1 << 16;
 
-pub fn write(
-    path: &Path,
-    snapshot: &Snapshot,
-    evaluator: u32,
-    table: &SharedTranspositionTable,
-) -> io::Result<()> {
-    let (mut out, head) = (Summing::new(AtomicFile::create(path)?), snapshot.to_bytes());
+/// Where a file's table comes from.
+pub enum Table<'a> {
+    /// From memory, filled by the evaluation with this fingerprint.
+    Live(&'a SharedTranspositionTable, u32),
+    Copied(Opened),
+}
+
+pub fn write(path: &Path, head: &Head, table: Table) -> io::Result<()> {
+    let (Table::Live(_, evaluator) | Table::Copied(Opened { evaluator, .. })) = table;
+    let (mut out, head) = (Summing::new(AtomicFile::create(path)?), head.to_bytes());
     out.write_all(MAGIC)?;
     for number in [VERSION, evaluator, head.len() as u32, crc32fast::hash(&head)] {
         out.write_all(&number.to_le_bytes())?;
     }
     out.write_all(&head)?;
-    table.export(&mut out)?;
+    match table {
+        Table::Live(table, _) => table.export(&mut out)?,
+        Table::Copied(old) => old.copy_table(&mut out)?,
+    }
     out.write_all(&out.sum())?;
     out.inner.commit()
 }
 
 /// A file whose head has been read.
 pub struct Opened {
-    pub snapshot: Snapshot,
+    pub head: Head,
     /// The fingerprint of the evaluation that it was made with.
     pub evaluator: u32,
+    /// The size that its table had in memory.
+    pub megabytes: u32,
     input: BufReader<File>,
+    length: u64,
     table_starts: u64,
 }
 
@@ -65,20 +76,28 @@ pub fn open(path: &Path) -> io::Result<Opened> {
     if crc32fast::hash(&head) != sum {
         return Err(damaged("its head is cut short or changed"));
     }
-    let snapshot =
-        Snapshot::from_bytes(&head).ok_or_else(|| damaged("its game or its lines are not valid"))?;
-    Ok(Opened { snapshot, evaluator, table_starts: input.stream_position()?, input })
+    let head = Head::from_bytes(&head).ok_or_else(|| damaged("its game or its lines are not valid"))?;
+    let (table_starts, length) = (input.stream_position()?, input.get_ref().metadata()?.len());
+    let buckets = u64::from(read_number(&mut input)?) | u64::from(read_number(&mut input)?) << 32;
+    // No checksum has vouched for the count yet, but each bucket takes a byte of the file.
+    let megabytes = ((buckets.min(length) * BUCKET_BYTES) >> 20) as u32;
+    Ok(Opened { head, evaluator, megabytes, input, length, table_starts })
 }
 
 impl Opened {
     pub fn verify(&mut self) -> io::Result<()> {
-        let (length, mut summing) = (self.input.get_ref().metadata()?.len(), Summing::new(io::sink()));
+        let mut summing = Summing::new(io::sink());
         self.input.rewind()?;
-        io::copy(&mut self.input.by_ref().take(length.saturating_sub(CHECKSUM_BYTES)), &mut summing)?;
+        io::copy(&mut self.input.by_ref().take(self.length.saturating_sub(CHECKSUM_BYTES)), &mut summing)?;
         match read_up_to(&mut self.input, CHECKSUM_BYTES)? == summing.sum() {
             true => Ok(()),
             false => Err(damaged("its hash table is cut short or changed")),
         }
+    }
+
+    fn copy_table(mut self, out: &mut impl Write) -> io::Result<()> {
+        self.input.seek(SeekFrom::Start(self.table_starts))?;
+        io::copy(&mut self.input.take(self.length - self.table_starts - CHECKSUM_BYTES), out).map(drop)
     }
 
     pub fn import(&mut self, table: &SharedTranspositionTable, keeps_evaluations: bool) -> io::Result<()> {

@@ -2,21 +2,26 @@
 
 mod checksum;
 mod file;
+mod head;
 mod snapshot;
 
 use std::{
     error::Error,
     fmt, fs, io,
     path::{Path, PathBuf},
-    sync::Mutex,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::SystemTime,
 };
 
-use plumb_board::Game;
-use plumb_eval::EvalKind;
+use file::{Opened, Table};
+use head::Head;
+use plumb_board::{Game, Move, Position};
+use plumb_eval::{EvalKind, Evaluator};
 use plumb_search::{Bound, Report, SharedTranspositionTable, lock};
 pub(crate) use snapshot::Snapshot;
-use snapshot::fingerprint;
 
 use crate::Analysis;
 
@@ -30,6 +35,16 @@ pub struct SavedAnalysis {
     pub analysis: Analysis,
 }
 
+/// The deepest search in a saved file, for a program that is to ask for it again.
+#[doc(hidden)]
+pub struct SavedRequest {
+    pub game: Game,
+    pub root_moves: Vec<Move>,
+    pub lines: u32,
+    pub hash_megabytes: u32,
+    pub queue_line: Option<u64>,
+}
+
 /// Why analysis could not be saved or loaded. The file is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SaveError(String);
@@ -40,11 +55,15 @@ pub(crate) struct Keeper {
     latest: Mutex<Option<Latest>>,
     /// The file as it was last read or written, which need not be checked again.
     checked: Mutex<Option<Stamp>>,
+    /// Whether the table still has what that file has.
+    holds_checked: AtomicBool,
 }
 
 #[derive(Clone)]
 struct Latest {
     snapshot: Snapshot,
+    /// The other searches of its position that were loaded.
+    others: Vec<Snapshot>,
     evaluation: EvalKind,
     /// Whether it comes from a file, and no search has run since.
     is_loaded: bool,
@@ -54,6 +73,20 @@ struct Latest {
 #[doc(hidden)]
 #[derive(Clone)]
 pub struct Bookmark(Latest);
+
+impl Latest {
+    fn head(&self, queue_line: Option<u64>) -> Option<Head> {
+        Head::new([&self.snapshot].into_iter().chain(&self.others).cloned(), queue_line)
+    }
+}
+
+/// Whether a save belongs to a run through positions, which may put one in place of another.
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Fixed,
+    /// With the position's line, if it comes from a queue.
+    Moving(Option<u64>),
+}
 
 #[derive(PartialEq)]
 struct Stamp(PathBuf, u64, Option<SystemTime>);
@@ -66,17 +99,19 @@ impl Stamp {
 
 impl Keeper {
     pub fn new(table: SharedTranspositionTable) -> Self {
-        Self { table, latest: Mutex::default(), checked: Mutex::default() }
+        Self { table, latest: Mutex::default(), checked: Mutex::default(), holds_checked: false.into() }
     }
 
     /// Lines are worth saving only with the table that led to them.
     pub fn forget(&self) {
         *lock(&self.latest) = None;
+        self.holds_checked.store(false, Relaxed);
     }
 
-    /// What was loaded, unless a search has used it already.
-    pub fn loaded(&self) -> Option<Snapshot> {
-        lock(&self.latest).as_ref().filter(|latest| latest.is_loaded).map(|latest| latest.snapshot.clone())
+    /// The searches that were loaded, deepest first, unless a search has used them already.
+    pub fn loaded(&self) -> Option<Vec<Snapshot>> {
+        let head = lock(&self.latest).as_ref().filter(|latest| latest.is_loaded)?.head(None)?;
+        Some(head.snapshots().to_vec())
     }
 
     pub fn bookmark(&self) -> Option<Bookmark> {
@@ -88,7 +123,10 @@ impl Keeper {
     }
 
     pub fn begin(&self, snapshot: Snapshot, evaluation: &EvalKind) {
-        *lock(&self.latest) = Some(Latest { snapshot, evaluation: evaluation.clone(), is_loaded: false });
+        let mut others = self.loaded().unwrap_or_default();
+        others.retain(|other| other.is_of_position(&snapshot.game));
+        *lock(&self.latest) =
+            Some(Latest { snapshot, others, evaluation: evaluation.clone(), is_loaded: false });
     }
 
     /// A line that has just failed low is no place to go on from.
@@ -100,22 +138,62 @@ impl Keeper {
         }
     }
 
-    /// Only `moving_on` may put one position in place of another, and only in a file of this engine's.
-    pub fn save(&self, path: &Path, moving_on: bool) -> Result<(), SaveError> {
+    /// Adds the latest search to those of its position that the file has. The table has `megabytes`.
+    pub fn save(&self, path: &Path, place: Place, megabytes: u32) -> Result<(), SaveError> {
         let refuse = |cause: String| SaveError(format!("cannot save to {}: {cause}", path.display()));
+        let nothing_yet = || refuse("there is no analysis yet".to_owned());
         let mut checked = lock(&self.checked);
-        let latest = lock(&self.latest).clone().filter(|latest| !latest.snapshot.report.lines.is_empty());
-        let Latest { snapshot, evaluation, .. } =
-            latest.ok_or_else(|| refuse("there is no analysis yet".to_owned()))?;
-        if let Some(stamp) = Stamp::of(path) {
-            let is_ours = checked.as_ref() == Some(&stamp);
-            check_replaceable(path, &snapshot, is_ours, moving_on)
-                .map_err(|cause| refuse(format!("{cause}, and is left as it is")))?;
+        let latest = lock(&self.latest).clone().ok_or_else(nothing_yet)?;
+        let queue_line = if let Place::Moving(line) = place { line } else { None };
+        let mut head = latest.head(queue_line).ok_or_else(nothing_yet)?;
+        let mut table =
+            Table::Live(&self.table, fingerprint(&latest.evaluation, latest.snapshot.game.position()));
+
+        let open_old = |stamp: Stamp| {
+            self.open_to_replace(path, head.deepest(), place, checked.as_ref() == Some(&stamp))
+        };
+        let old = Stamp::of(path).map(open_old).transpose();
+        let old = old.map_err(|cause| refuse(format!("{cause}, and is left as it is")))?;
+        if let Some(old) = old.filter(|old| old.head.deepest().is_of_position(&latest.snapshot.game)) {
+            let searches = head.snapshots().iter().chain(old.head.snapshots()).cloned();
+            head = Head::new(searches, queue_line.or(old.head.queue_line)).ok_or_else(nothing_yet)?;
+            // A quick look with little memory must not cost a large table.
+            if megabytes < old.megabytes && head.deepest().depth() <= old.head.deepest().depth() {
+                table = Table::Copied(old);
+            }
         }
-        let evaluator = fingerprint(&evaluation, snapshot.game.position());
-        file::write(path, &snapshot, evaluator, &self.table).map_err(|cause| refuse(cause.to_string()))?;
+        file::write(path, &head, table).map_err(|cause| refuse(cause.to_string()))?;
         *checked = Stamp::of(path);
+        self.holds_checked.store(true, Relaxed);
         Ok(())
+    }
+
+    /// Days of work may be in the file, so it gives way only to more of the same.
+    fn open_to_replace(
+        &self,
+        path: &Path,
+        new: &Snapshot,
+        place: Place,
+        is_ours: bool,
+    ) -> io::Result<Opened> {
+        let mut opened = file::open(path)?;
+        if !is_ours {
+            opened.verify()?;
+        } else if matches!(place, Place::Moving(_)) {
+            return Ok(opened);
+        }
+        let old = opened.head.deepest();
+        if !old.is_of_position(&new.game) {
+            let position = old.game.position();
+            return Err(io::Error::other(format!("it holds the analysis of another position ({position})")));
+        }
+        if old.depth() > new.depth() && !(is_ours && self.holds_checked.load(Relaxed)) {
+            let depth = old.depth();
+            return Err(io::Error::other(format!(
+                "it holds deeper analysis (depth {depth}) that was not loaded"
+            )));
+        }
+        Ok(opened)
     }
 
     /// Checks the whole file before `clear` makes room for it. Also tells whether its evaluator was ours.
@@ -125,39 +203,52 @@ impl Keeper {
         evaluation: &EvalKind,
         clear: impl FnOnce(),
     ) -> Result<(SavedAnalysis, bool), SaveError> {
-        let refuse = |cause: io::Error| SaveError(format!("cannot load {}: {cause}", path.display()));
+        let refuse = |cause: io::Error| SaveError::in_loading(path, cause);
         let mut opened = file::open(path).map_err(refuse)?;
         opened.verify().map_err(refuse)?;
         clear();
         self.forget();
-        let snapshot = opened.snapshot.clone();
+        let (snapshot, others) = (opened.head.deepest().clone(), opened.head.snapshots()[1..].to_vec());
         let is_same_evaluator = opened.evaluator == fingerprint(evaluation, snapshot.game.position());
         opened.import(&self.table, is_same_evaluator).map_err(refuse)?;
 
         let (game, report) = (snapshot.game.clone(), snapshot.report.clone());
         let analysis = Analysis::new(report, 0, game.position(), &evaluation.wdl_model());
-        *lock(&self.latest) = Some(Latest { snapshot, evaluation: evaluation.clone(), is_loaded: true });
+        *lock(&self.latest) =
+            Some(Latest { snapshot, others, evaluation: evaluation.clone(), is_loaded: true });
         *lock(&self.checked) = Stamp::of(path);
+        self.holds_checked.store(true, Relaxed);
         Ok((SavedAnalysis { game, analysis }, is_same_evaluator))
     }
 }
 
-/// Days of work may be in the file, so it gives way only to more of the same.
-fn check_replaceable(path: &Path, new: &Snapshot, is_ours: bool, moving_on: bool) -> io::Result<()> {
-    let mut opened = file::open(path)?;
-    if !is_ours {
-        opened.verify()?;
+/// Tells evaluations apart by what they say, which serves for nets and classical terms alike.
+fn fingerprint(evaluation: &EvalKind, root: &Position) -> u32 {
+    let (mut evaluator, mut hasher) = (Evaluator::new(evaluation), crc32fast::Hasher::new());
+    for parent in [&Position::default(), root] {
+        for position in parent.legal_moves().into_iter().map(|mv| parent.play(mv)) {
+            evaluator.reset(&position);
+            hasher.update(&evaluator.evaluate(&position).to_le_bytes());
+        }
     }
-    let (position, depth) = (opened.snapshot.game.position(), opened.snapshot.report.trend.len());
-    if position.key() != new.game.position().key() && !(is_ours && moving_on) {
-        return Err(io::Error::other(format!("it holds the analysis of another position ({position})")));
+    hasher.finalize()
+}
+
+impl SavedRequest {
+    /// Reads only the head of the file.
+    pub fn read(path: &Path) -> Result<Self, SaveError> {
+        let Opened { head, megabytes, .. } =
+            file::open(path).map_err(|cause| SaveError::in_loading(path, cause))?;
+        let Snapshot { game, root_moves, report } = head.deepest().clone();
+        let lines = report.lines.len().max(1) as u32;
+        Ok(Self { game, root_moves, lines, hash_megabytes: megabytes, queue_line: head.queue_line })
     }
-    if !is_ours && depth > new.report.trend.len() {
-        return Err(io::Error::other(format!(
-            "it holds deeper analysis (depth {depth}) that was not loaded"
-        )));
+}
+
+impl SaveError {
+    fn in_loading(path: &Path, cause: io::Error) -> Self {
+        Self(format!("cannot load {}: {cause}", path.display()))
     }
-    Ok(())
 }
 
 impl fmt::Display for SaveError {

@@ -29,9 +29,10 @@ pub enum Command<'a> {
     },
     Tunables,
     Help,
-    /// A blank line, or a command that asks nothing of this engine.
+    /// A blank line, a comment, or a command that asks nothing of this engine.
     Nothing,
-    Unknown(&'a str),
+    /// A word that is no command, and the rest of its line.
+    Unknown(&'a str, &'a str),
 }
 
 impl<'a> Command<'a> {
@@ -56,8 +57,21 @@ impl<'a> Command<'a> {
             "tunables" => Self::Tunables,
             "help" => Self::Help,
             "" | "debug" | "register" => Self::Nothing,
-            _ => Self::Unknown(name),
+            _ if name.starts_with('#') => Self::Nothing,
+            _ => Self::Unknown(name, rest),
         })
+    }
+
+    /// The line's first command: the protocol says to skip unknown words before it.
+    pub fn parse_first_known(mut line: &'a str, variant: Variant) -> Result<Self, String> {
+        let first = first_word(line).0;
+        loop {
+            match Self::parse(line, variant)? {
+                Self::Unknown(_, "") => return Ok(Self::Unknown(first, "")),
+                Self::Unknown(_, rest) => line = rest,
+                command => return Ok(command),
+            }
+        }
     }
 }
 

@@ -22,9 +22,12 @@ const KEYWORDS: [&str; 12] = [
     "searchmoves",
 ];
 
+/// What is left of a `movetime` however large the overhead: enough for a move with a score.
+const LEAST_MOVE_TIME: Duration = Duration::from_millis(1);
+
 /// The limits, and a complaint for each part that was left out. The host waits for a move whatever it
 /// sent, so a command whose only limit was unreadable gets a shallow search rather than an endless one.
-pub fn parse(text: &str, position: &Position) -> (Limits, Vec<String>) {
+pub fn parse(text: &str, position: &Position, overhead: Duration) -> (Limits, Vec<String>) {
     let mut go = Go {
         position,
         limits: Limits::default(),
@@ -42,6 +45,9 @@ pub fn parse(text: &str, position: &Position) -> (Limits, Vec<String>) {
         }
     }
     let mut limits = go.limits;
+    if let Some(time) = &mut limits.search.move_time {
+        *time = time.saturating_sub(overhead).max(LEAST_MOVE_TIME);
+    }
     if let (Some(remaining), increment, moves_to_go) = go.clock {
         limits = limits.clock(remaining, increment, moves_to_go);
     } else if !go.is_bounded && (is_garbled || text.contains("time") || text.contains("inc")) {
@@ -98,5 +104,18 @@ impl Go<'_> {
             }
         }
         texts.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_overhead_is_taken_off_a_movetime() {
+        let left = |text| parse(text, &Position::default(), Duration::from_millis(300)).0.search.move_time;
+        assert_eq!(left("movetime 1000"), Some(Duration::from_millis(700)));
+        assert_eq!(left("movetime 100"), Some(LEAST_MOVE_TIME));
+        assert_eq!(left("depth 1"), None);
     }
 }

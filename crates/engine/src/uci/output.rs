@@ -4,11 +4,12 @@ use std::{
     fs::File,
     io::{self, Write},
     path::Path,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use plumb_board::{Position, Variant};
-use plumb_search::lock;
+use plumb_formats::path::expand_home;
+use plumb_search::{Control, lock};
 
 use super::render::Style;
 use crate::Event;
@@ -17,26 +18,45 @@ use crate::Event;
 const MAX_NOTICE_CHARS: usize = 1000;
 
 #[derive(Clone)]
-pub struct Output(Arc<Mutex<Channel>>);
+pub struct Output {
+    channel: Arc<Mutex<Channel>>,
+    /// Set once a write has failed.
+    closed: Arc<OnceLock<()>>,
+}
 
 struct Channel {
     host: Box<dyn Write + Send>,
     log: Option<File>,
     style: Style,
+    /// Stops the latest search.
+    search: Arc<Control>,
 }
 
 impl Output {
     pub fn new(host: impl Write + Send + 'static) -> Self {
         let style = Style::new(Variant::Standard, false, Position::default());
-        Self(Arc::new(Mutex::new(Channel { host: Box::new(host), log: None, style })))
+        let channel = Channel { host: Box::new(host), log: None, style, search: Arc::default() };
+        Self { channel: Arc::new(Mutex::new(channel)), closed: Arc::default() }
     }
 
-    /// Sends whole lines, and tells whether the host is still there. One that has gone also closes our
-    /// input, so most callers need not care.
-    pub fn send(&self, lines: &str) -> bool {
-        let mut channel = lock(&self.0);
+    /// Sends whole lines, and stops the search if nobody reads them any more.
+    pub fn send(&self, lines: &str) {
+        let mut channel = lock(&self.channel);
         channel.log("<<", lines);
-        channel.host.write_all(format!("{lines}\n").as_bytes()).and_then(|()| channel.host.flush()).is_ok()
+        let sent =
+            channel.host.write_all(format!("{lines}\n").as_bytes()).and_then(|()| channel.host.flush());
+        if sent.is_err_and(|cause| cause.kind() != io::ErrorKind::WouldBlock) {
+            channel.search.stop();
+            self.closed.get_or_init(|| ());
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed.get().is_some()
+    }
+
+    pub fn wait_until_closed(&self) {
+        self.closed.wait();
     }
 
     /// Notices quote the user's text, which must not be able to start a line of its own.
@@ -54,24 +74,26 @@ impl Output {
         if let Event::Notice(text) = event {
             return self.notice(text);
         }
-        let lines = lock(&self.0).style.event(event);
+        let lines = lock(&self.channel).style.event(event);
         if !lines.is_empty() {
             self.send(&lines.join("\n"));
         }
     }
 
-    pub fn set_style(&self, style: Style) {
-        lock(&self.0).style = style;
+    pub fn begin_search(&self, style: Style, search: Arc<Control>) {
+        let mut channel = lock(&self.channel);
+        (channel.style, channel.search) = (style, search);
     }
 
     pub fn log_input(&self, line: &str) {
-        lock(&self.0).log(">>", line);
+        lock(&self.channel).log(">>", line);
     }
 
     /// Appends to this file from now on, or stops logging if the path is empty.
     pub fn log_to(&self, path: &Path) -> io::Result<()> {
-        lock(&self.0).log =
-            (path != "").then(|| File::options().append(true).create(true).open(path)).transpose()?;
+        lock(&self.channel).log = (path != "")
+            .then(|| File::options().append(true).create(true).open(expand_home(path)))
+            .transpose()?;
         Ok(())
     }
 }

@@ -1,12 +1,14 @@
 //! Carrying out commands. The search has a thread of its own, so this one is always free to answer.
 
 use std::{
-    io::Write,
     ops::ControlFlow::{self, Break, Continue},
     path::Path,
+    sync::Arc,
+    time::Duration,
 };
 
 use plumb_board::{Game, Variant};
+use plumb_search::Control;
 
 use super::{
     command::Command,
@@ -29,23 +31,24 @@ pub struct Session {
     game: Option<Game>,
     /// Options that came during a search, and wait for its end.
     postponed: Vec<(String, String)>,
+    /// Whether a game or an option is new since the last `go`.
+    is_first_search: bool,
 }
 
 impl Session {
-    pub fn new(host: impl Write + Send + 'static) -> Self {
-        let output = Output::new(host);
+    pub fn new(output: Output) -> Self {
         let events = output.clone();
         let engine = Engine::with_listener(move |event| events.event(&event));
-        Self { engine, output, game: Some(Game::default()), postponed: Vec::new() }
+        Self { engine, output, game: Some(Game::default()), postponed: Vec::new(), is_first_search: true }
     }
 
-    /// Breaks on `quit`.
+    /// Breaks on `quit`, and once the output is closed.
     pub fn handle(&mut self, line: &str) -> ControlFlow<()> {
         self.output.log_input(line);
         if !self.engine.is_searching() {
             self.catch_up();
         }
-        match Command::parse(line, self.variant()) {
+        match Command::parse_first_known(line, self.variant()) {
             Ok(Command::Quit) => return Break(()),
             command => {
                 if let Err(cause) = command.and_then(|command| self.obey(command)) {
@@ -53,7 +56,7 @@ impl Session {
                 }
             }
         }
-        Continue(())
+        if self.output.is_closed() { Break(()) } else { Continue(()) }
     }
 
     pub fn wait(&mut self) {
@@ -68,9 +71,12 @@ impl Session {
 
     fn obey(&mut self, command: Command) -> Result<(), String> {
         match command {
-            Command::Uci => _ = self.output.send(&render::identity()),
-            Command::IsReady => _ = self.output.send("readyok"),
-            Command::NewGame => self.engine.new_game(),
+            Command::Uci => self.output.send(&render::identity()),
+            Command::IsReady => self.output.send("readyok"),
+            Command::NewGame => {
+                self.engine.new_game();
+                self.is_first_search = true;
+            }
             Command::SetOption { name, value } => self.set_option(name, value)?,
             Command::Position(game) => {
                 self.game = None;
@@ -80,12 +86,12 @@ impl Session {
             Command::Perft(depth) => self.perft(depth)?,
             Command::Stop => self.stop(),
             Command::PonderHit => self.engine.ponder_hit(),
-            Command::Display => _ = self.output.send(&render::diagram(self.game()?.position())),
+            Command::Display => self.output.send(&render::diagram(self.game()?.position())),
             Command::Bench(depth) => self.bench(depth.unwrap_or(bench::DEFAULT_DEPTH)),
             Command::GenerateFens { count, seed, book } => self.generate_fens(count, seed, book)?,
-            Command::Tunables => _ = self.output.send(&tunables::listing()?),
+            Command::Tunables => self.output.send(&tunables::listing()?),
             Command::Help => self.output.notice(HELP),
-            Command::Unknown(name) => return Err(format!("unknown command '{name}'; try 'help'")),
+            Command::Unknown(name, _) => return Err(format!("unknown command '{name}'; try 'help'")),
             Command::Nothing | Command::Quit => {}
         }
         Ok(())
@@ -110,6 +116,7 @@ impl Session {
         if let Some(outcome) = tunables::set(name, value) {
             return outcome;
         }
+        self.is_first_search = true;
         let old_log = self.engine.options().debug_log_file.clone();
         self.engine.set_option(name, value).map_err(|cause| cause.to_string())?;
         let log = self.engine.options().debug_log_file.clone();
@@ -144,17 +151,24 @@ impl Session {
             self.output.send(render::NO_MOVE);
             return;
         };
-        let (limits, complaints) = go::parse(text, game.position());
+        // Most hosts show an `info string` only if it comes during a search.
+        if std::mem::take(&mut self.is_first_search) {
+            self.engine.repeat_tablebase_faults();
+        }
+        let overhead = Duration::from_millis(self.engine.options().move_overhead_ms.into());
+        let (limits, complaints) = go::parse(text, game.position(), overhead);
         complaints.iter().for_each(|complaint| self.output.notice(complaint));
         let shows_wdl = self.engine.options().show_wdl;
-        self.output.set_style(Style::new(self.variant(), shows_wdl, game.position().clone()));
-        self.engine.start(game, &limits);
+        let style = Style::new(self.variant(), shows_wdl, game.position().clone());
+        let control = Arc::new(Control::new(limits.ponder));
+        self.output.begin_search(style, Arc::clone(&control));
+        self.engine.start_under(control, game, &limits);
     }
 
     fn perft(&self, depth: u8) -> Result<(), String> {
         let position = self.game()?.position();
         let mut total = u64::from(depth == 0);
-        for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
+        for mv in position.legal_moves().into_iter().take_while(|_| depth > 0 && !self.output.is_closed()) {
             let lines = position.play(mv).perft(depth - 1);
             self.output.send(&format!("{}: {lines}", mv.uci(self.variant())));
             total += lines;
@@ -170,10 +184,8 @@ impl Session {
 
     fn generate_fens(&self, count: u64, seed: u64, book: Option<&Path>) -> Result<(), String> {
         let mut openings = Openings::new(seed, book)?;
-        for _ in 0..count {
-            if !self.output.send(&format!("info string genfens {}", openings.next())) {
-                break;
-            }
+        for _ in (0..count).take_while(|_| !self.output.is_closed()) {
+            self.output.send(&format!("info string genfens {}", openings.next()));
         }
         Ok(())
     }

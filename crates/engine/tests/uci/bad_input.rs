@@ -78,3 +78,12 @@ fn random_commands_never_end_the_engine() {
         assert_eq!(replies.contains("bestmove"), command.starts_with("go"), "{command}: {replies}");
     }
 }
+
+#[test]
+fn unknown_words_before_a_command_are_skipped() {
+    let mut host = Host::new();
+    assert_eq!(host.until("joho isready", "readyok"), ["readyok"]);
+    assert!(host.ask("joho joho position startpos moves e2e4\nd").contains(" b KQkq "));
+    assert_eq!(host.ask("joho hoho"), "info string unknown command 'joho'; try 'help'");
+    assert_eq!(host.ask("# go on"), "");
+}

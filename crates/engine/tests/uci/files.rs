@@ -8,6 +8,11 @@ use plumb_formats::polyglot;
 
 use crate::host::{Host, field};
 
+fn book_entry(position: &Position, from: Square, to: Square, weight: u16) -> Vec<u8> {
+    let mv = (from.index() << 6 | to.index()) as u16;
+    [&polyglot::key(position).to_be_bytes()[..], &mv.to_be_bytes(), &weight.to_be_bytes(), &[0; 4]].concat()
+}
+
 #[test]
 fn a_damaged_net_is_refused_and_the_current_one_stays() {
     let (folder, mut host) = (tempfile::tempdir().unwrap(), Host::new());
@@ -42,16 +47,7 @@ fn the_log_holds_both_sides() {
 fn book_moves_are_legal_weighted_and_only_for_play() {
     let (folder, mut host) = (tempfile::tempdir().unwrap(), Host::new());
     let path = folder.path().join("book.bin");
-    let entry = |(from, to, weight): (Square, Square, u16)| {
-        let mv = (from.index() << 6 | to.index()) as u16;
-        [
-            &polyglot::key(&Position::default()).to_be_bytes()[..],
-            &mv.to_be_bytes(),
-            &weight.to_be_bytes(),
-            &[0; 4],
-        ]
-        .concat()
-    };
+    let entry = |(from, to, weight)| book_entry(&Position::default(), from, to, weight);
     let entries = [
         (Square::E2, Square::E5, 90),
         (Square::H2, Square::H4, 3),
@@ -74,6 +70,10 @@ fn book_moves_are_legal_weighted_and_only_for_play() {
     assert!(played(&mut host).keys().eq(["h2h4"]));
     assert_eq!(host.search("startpos", "depth 1 searchmoves a2a4 e2e4").0, "a2a4");
     assert!(!host.until("go infinite\nstop", "bestmove").concat().contains("book"));
+
+    host.set("UCI_AnalyseMode", true);
+    assert!(host.search("startpos", "depth 1").1.contains(" score "));
+    host.set("UCI_AnalyseMode", false);
 
     host.set("Book Depth", 4);
     assert!(
@@ -111,4 +111,28 @@ fn tablebases_are_used_at_the_root_and_inside_the_search() {
 
     host.set("SyzygyProbeLimit", 0);
     assert_eq!(field(&host.search("fen 8/8/8/3k4/8/8/8/KBN5 w", "depth 5").1, "tbhits"), "0");
+}
+
+#[test]
+fn the_search_decides_where_a_book_move_could_draw() {
+    let (folder, mut host) = (tempfile::tempdir().unwrap(), Host::new());
+    let (path, queen_up) = (folder.path().join("book.bin"), "6k1/5ppp/8/8/8/8/5PPP/3Q2K1 w - -");
+    fs::write(&path, book_entry(&queen_up.parse().unwrap(), Square::G1, Square::H1, 1)).unwrap();
+    host.set("Book File", path.display());
+    host.set("OwnBook", true);
+    for (position, expected) in [
+        (format!("{queen_up} 0 1"), "g1h1"),
+        (format!("{queen_up} 0 1 moves g1h1 g8h8 h1g1 h8g8"), "d1d8"),
+        (format!("{queen_up} 98 60"), "d1d8"),
+    ] {
+        assert_eq!(host.search(&format!("fen {position}"), "depth 3").0, expected, "{position}");
+    }
+}
+
+#[test]
+fn a_wrong_tablebase_folder_is_told_again_in_each_game() {
+    let mut host = Host::new();
+    assert!(host.set("SyzygyPath", "absent").starts_with("info string no tablebases are in use"));
+    let mut is_told = |commands: &str| host.until(commands, "bestmove")[0].contains("absent cannot be read");
+    assert_eq!(["go depth 1", "go depth 1", "ucinewgame\ngo depth 1"].map(&mut is_told), [true, false, true]);
 }

@@ -121,3 +121,17 @@ fn a_file_of_version_1_opens_whole() {
         assert_eq!(again.windows(3).any(|bytes| bytes == &check[..3]), ply > 0, "after {text}");
     }
 }
+
+#[test]
+fn a_later_shallow_search_does_not_cost_the_saved_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut host = host_with(&folder.path().join("f"));
+    host.search(GAME, "depth 8");
+    host.ask(SAVE);
+    host.search(GAME, "depth 2");
+    assert!(host.ask(SAVE).starts_with("info string saved"));
+    host.ask("ucinewgame");
+    host.search(GAME, "depth 2");
+    assert!(host.ask(SAVE).contains("deeper analysis (depth 8)"), "its table is no longer in memory");
+    assert!(host.ask(LOAD).contains("loaded depth 8"));
+}

@@ -122,3 +122,13 @@ fn go_mate_reports_the_mate_whichever_thread_finds_it() {
         }
     }
 }
+
+#[test]
+fn a_search_ends_when_its_output_is_closed() {
+    let (_, output) = std::io::pipe().unwrap();
+    plumb_engine::uci::run_script(&["go infinite".to_owned(), "go infinite".to_owned()], output);
+
+    let ((input, mut commands), (_, output)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    std::io::Write::write_all(&mut commands, b"isready\n").unwrap();
+    assert!(plumb_engine::uci::run(std::io::BufReader::new(input), output).is_ok());
+}

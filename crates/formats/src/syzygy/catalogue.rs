@@ -25,16 +25,40 @@ use crate::text;
 /// A table up to this size is read whole on first use, which saves system calls and open files.
 const HELD_IN_MEMORY: u64 = 1 << 20;
 
+/// What the prober is told when it asks for a table that is out of use.
+pub const REFUSED: io::ErrorKind = io::ErrorKind::ResourceBusy;
+
 #[derive(Default)]
 struct Table {
     path: Option<PathBuf>,
-    /// Set once the table has been named in a warning. It is never read again.
-    failed: Arc<AtomicBool>,
+    health: Arc<Health>,
+}
+
+#[derive(Default)]
+struct Health {
+    /// Missing or damaged, and named in a warning. It is never read again.
+    failed: AtomicBool,
+    /// The system could not read it, and is not asked again until the next search.
+    suspended: AtomicBool,
+    /// Whether a warning has told of a suspension.
+    was_suspended: AtomicBool,
+}
+
+impl Health {
+    fn is_unusable(&self) -> bool {
+        self.failed.load(Relaxed) || self.suspended.load(Relaxed)
+    }
+}
+
+/// Such an error says nothing about what is in the file.
+pub fn is_system_error(error: &io::Error) -> bool {
+    error.raw_os_error().is_some()
 }
 
 /// Has a place for every table that could exist, so that probing threads share no lock.
 pub struct Catalogue {
     tables: HashMap<Material, [Table; 2]>,
+    has_suspensions: AtomicBool,
     warnings: Mutex<Vec<String>>,
 }
 
@@ -68,18 +92,39 @@ fn inspect(path: &Path, metric: Metric) -> io::Result<()> {
     }
 }
 
+/// A folder's tables, or what is wrong with it.
+fn tables_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let is_table = |path: &PathBuf| identify(path).is_some();
+    if folder.is_file() {
+        return Err("is a file; give the folder that holds the tables".to_owned());
+    }
+    let entries = OsFilesystem::new().read_dir(folder).map_err(|cause| format!("cannot be read: {cause}"))?;
+    if entries.iter().any(is_table) {
+        return Ok(entries);
+    }
+    let holds_tables =
+        |path: &&PathBuf| OsFilesystem::new().read_dir(path).is_ok_and(|files| files.iter().any(is_table));
+    let mut subfolders: Vec<String> =
+        entries.iter().filter(holds_tables).map(|path| path.display().to_string()).collect();
+    subfolders.sort();
+    Err(match subfolders.is_empty() {
+        true => "holds no tables (.rtbw and .rtbz files)".to_owned(),
+        false => format!("holds no tables, but its subfolders do; give {}", subfolders.join(";")),
+    })
+}
+
 impl Catalogue {
     pub fn scan(folders: impl Iterator<Item = PathBuf>) -> Self {
         let tables = Material::all().into_iter().map(|material| (material, Default::default())).collect();
-        let mut catalogue = Self { tables, warnings: Mutex::default() };
+        let mut catalogue =
+            Self { tables, has_suspensions: AtomicBool::new(false), warnings: Mutex::default() };
         for folder in folders {
-            match OsFilesystem::new().read_dir(&folder) {
-                Ok(files) if files.iter().any(|path| identify(path).is_some()) => {
-                    files.into_iter().for_each(|path| catalogue.add(path));
-                }
-                Ok(_) => catalogue.warn(format!("Syzygy folder {} holds no tables", folder.display())),
-                Err(cause) => {
-                    catalogue.warn(format!("Syzygy folder {} cannot be read: {cause}", folder.display()))
+            match tables_in(&folder) {
+                Ok(files) => files.into_iter().for_each(|path| catalogue.add(path)),
+                Err(fault) => {
+                    // A host may start the engine in any folder, so a relative path would say little.
+                    let folder = std::path::absolute(&folder).unwrap_or(folder);
+                    catalogue.warn(format!("Syzygy folder {} {fault}", folder.display()));
                 }
             }
         }
@@ -92,12 +137,18 @@ impl Catalogue {
         let Some(table) = self.tables.get_mut(&material).map(|tables| &mut tables[slot(metric)]) else {
             return;
         };
-        if table.path.is_none() {
-            let inspection = inspect(&path, metric);
-            table.failed.store(inspection.is_err(), Relaxed);
-            match inspection {
-                Ok(()) => table.path = Some(path),
-                Err(cause) => self.warn(unusable(&path, cause)),
+        if table.path.is_some() && !table.health.is_unusable() {
+            return;
+        }
+        match inspect(&path, metric) {
+            Ok(()) => *table = Table { path: Some(path), health: Arc::default() },
+            Err(cause) if is_system_error(&cause) => {
+                *table = Table { path: Some(path), health: Arc::default() };
+                self.suspend(material, metric, cause);
+            }
+            Err(cause) => {
+                table.health.failed.store(table.path.is_none(), Relaxed);
+                self.warn(damaged(&path, cause));
             }
         }
     }
@@ -112,16 +163,34 @@ impl Catalogue {
         self.tables.get(&material).map(|tables| &tables[slot(metric)])
     }
 
-    pub fn has_failed(&self, material: Material, metric: Metric) -> bool {
-        self.table(material, metric).is_some_and(|table| table.failed.load(Relaxed))
+    pub fn is_unusable(&self, material: Material, metric: Metric) -> bool {
+        self.table(material, metric).is_some_and(|table| table.health.is_unusable())
+    }
+
+    /// Does without a table until [`Self::lift_suspensions`], and names it the first time.
+    pub fn suspend(&self, material: Material, metric: Metric, cause: impl Display) {
+        let Some(Table { path: Some(path), health }) = self.table(material, metric) else { return };
+        health.suspended.store(true, Relaxed);
+        self.has_suspensions.store(true, Relaxed);
+        if !health.was_suspended.swap(true, Relaxed) {
+            let path = path.display();
+            self.warn(format!("Syzygy table {path} cannot be read: {cause}; each search tries it again"));
+        }
+    }
+
+    pub fn lift_suspensions(&self) {
+        if self.has_suspensions.swap(false, Relaxed) {
+            self.tables.values().flatten().for_each(|table| table.health.suspended.store(false, Relaxed));
+        }
     }
 
     /// Stops using a table, and names it unless that has been done.
     pub fn give_up(&self, material: Material, metric: Metric, cause: impl Display) {
-        let unnamed = |table: &&Table| !table.failed.load(Relaxed) && !table.failed.swap(true, Relaxed);
+        let unnamed =
+            |table: &&Table| !table.health.failed.load(Relaxed) && !table.health.failed.swap(true, Relaxed);
         if let Some(table) = self.table(material, metric).filter(unnamed) {
             self.warn(match &table.path {
-                Some(path) => unusable(path, cause),
+                Some(path) => damaged(path, cause),
                 None => format!("Syzygy table {material}.{} is missing", format_of(metric).ext),
             });
         }
@@ -138,7 +207,7 @@ impl Catalogue {
     }
 }
 
-fn unusable(path: &Path, cause: impl Display) -> String {
+fn damaged(path: &Path, cause: impl Display) -> String {
     format!("Syzygy table {} is damaged and not used: {cause}", path.display())
 }
 
@@ -154,29 +223,25 @@ impl Filesystem for Catalogue {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
         let table = identify(path).and_then(|(material, metric)| self.table(material, metric));
-        let failed = table
-            .filter(|table| !table.failed.load(Relaxed))
-            .ok_or(io::ErrorKind::InvalidData)?
-            .failed
-            .clone();
+        let health = table.filter(|table| !table.health.is_unusable()).ok_or(REFUSED)?.health.clone();
         let bytes = if self.regular_file_size(path)? <= HELD_IN_MEMORY {
             Box::new(InMemory(fs::read(path)?))
         } else {
             OsFilesystem::new().with_advise_random(true).open(path)?
         };
-        Ok(Box::new(OpenTable { bytes, failed }))
+        Ok(Box::new(OpenTable { bytes, health }))
     }
 }
 
 struct OpenTable {
     bytes: Box<dyn RandomAccessFile>,
-    failed: Arc<AtomicBool>,
+    health: Arc<Health>,
 }
 
 impl RandomAccessFile for OpenTable {
     fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
-        if self.failed.load(Relaxed) {
-            return Err(io::ErrorKind::InvalidData.into());
+        if self.health.is_unusable() {
+            return Err(REFUSED.into());
         }
         self.bytes.read_at(buffer, offset, hint)
     }

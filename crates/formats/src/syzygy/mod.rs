@@ -13,7 +13,7 @@ use std::{
     env,
     ops::Neg,
     panic::{self, AssertUnwindSafe},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -22,8 +22,14 @@ use shakmaty::Chess;
 use shakmaty_syzygy::{Metric, ProbeError, SyzygyError, Tablebase};
 
 pub use self::ranking::RankedMove;
-use self::{catalogue::Catalogue, material::Material};
-use crate::convert;
+use self::{
+    catalogue::{Catalogue, REFUSED, is_system_error},
+    material::Material,
+};
+use crate::{convert, path::expand_home};
+
+/// Open files that the rest of the program may need beside the tables.
+const SPARE_FILE_HANDLES: u64 = 1024;
 
 /// A result for the side to move, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,10 +68,12 @@ pub struct Tablebases {
     max_pieces: usize,
 }
 
-/// Splits at `;` everywhere, and also at `:` where that is the system's separator.
+/// Splits at `;` everywhere, and also at `:` where that is the system's separator. Each may be in quotes.
 fn folders(paths: &str) -> impl Iterator<Item = PathBuf> {
     let folders = paths.split(';').flat_map(|part| env::split_paths(part.trim()));
-    folders.filter(|folder| !folder.as_os_str().is_empty())
+    folders
+        .map(|folder| expand_home(Path::new(folder.to_string_lossy().trim().trim_matches('"'))))
+        .filter(|folder| !folder.as_os_str().is_empty())
 }
 
 impl Tablebases {
@@ -76,14 +84,26 @@ impl Tablebases {
         for metric in [Metric::Wdl, Metric::Dtz] {
             for (material, path) in catalogue.files(metric) {
                 if let Err(cause) = prober.add_file(path) {
-                    catalogue.give_up(material, metric, cause);
+                    catalogue.suspend(material, metric, cause);
                 }
             }
         }
         let max_pieces =
             catalogue.files(Metric::Wdl).map(|(material, _)| material.pieces()).max().unwrap_or(0);
         let warnings = catalogue.take_warnings();
-        (Self { prober, catalogue, max_pieces }, warnings)
+        let tables = Self { prober, catalogue, max_pieces };
+        // Each large table stays open, and a full set has more than most systems allow at first.
+        let files = (tables.wdl_tables() + tables.dtz_tables()) as u64;
+        if files > 0 {
+            rlimit::increase_nofile_limit(files + SPARE_FILE_HANDLES).ok();
+        }
+        (tables, warnings)
+    }
+
+    /// Gives another chance to the tables that the system could not read: it may have had no file handle
+    /// left, or a disk may have been away.
+    pub fn retry_unreadable(&self) {
+        self.catalogue.lift_suspensions();
     }
 
     /// The most pieces, kings included, in any WDL table. It is 0 without tables.
@@ -100,7 +120,7 @@ impl Tablebases {
         self.catalogue.files(Metric::Dtz).count()
     }
 
-    /// The tables that probes have found missing or damaged since the last call. None is named twice.
+    /// The tables that probes have found missing, unreadable or damaged since the last call. None is named twice.
     pub fn take_warnings(&self) -> Vec<String> {
         self.catalogue.take_warnings()
     }
@@ -128,14 +148,14 @@ impl Tablebases {
             return None;
         }
         let material = Material::of(position);
-        if self.catalogue.has_failed(material, Metric::Wdl) {
+        if self.catalogue.is_unusable(material, Metric::Wdl) {
             return None;
         }
         let position = convert::position(position)?;
         // The prober checks most of what it reads, but some damage makes it index out of bounds.
         match panic::catch_unwind(AssertUnwindSafe(|| read(&self.prober, &position))) {
             Ok(Ok(value)) => return Some(value),
-            Ok(Err(error)) => self.blame(&error),
+            Ok(Err(error)) => self.record_failure(&error),
             Err(_) => {
                 self.catalogue.give_up(material, metric, "it, or a table that it leads to, cannot be decoded")
             }
@@ -143,7 +163,7 @@ impl Tablebases {
         None
     }
 
-    fn blame(&self, error: &SyzygyError) {
+    fn record_failure(&self, error: &SyzygyError) {
         let (metric, material, cause) = match error {
             SyzygyError::MissingTable { metric, material } => (metric, material, None),
             SyzygyError::ProbeFailed { metric, material, error } => (metric, material, Some(&**error)),
@@ -151,6 +171,11 @@ impl Tablebases {
         };
         let Some(material) = Material::from_name(&material.to_string()) else { return };
         match cause {
+            Some(ProbeError::Read { error }) if is_system_error(error) => {
+                self.catalogue.suspend(material, *metric, error);
+            }
+            // Another thread has just suspended it.
+            Some(ProbeError::Read { error }) if error.kind() == REFUSED => {}
             Some(ProbeError::Read { error }) => self.catalogue.give_up(material, *metric, error),
             _ => self.catalogue.give_up(material, *metric, "it cannot be decoded"),
         }

@@ -187,3 +187,34 @@ fn corrupted_tables_never_stop_play() {
     println!("noticed {noticed} of 60");
     assert!(noticed >= 30, "{noticed}");
 }
+
+#[test]
+fn a_wrong_folder_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    let (inner, table) = (folder.path().join("3-4-5"), folder.path().join("3-4-5/KQvK.rtbw"));
+    fs::create_dir(&inner).unwrap();
+    fs::write(&table, []).unwrap();
+    let warning = |path: &Path| Tablebases::open(&format!("\"{}\"", path.display())).1.concat();
+    assert!(warning(folder.path()).ends_with(&format!("its subfolders do; give {}", inner.display())));
+    assert!(warning(&table).contains("is a file"));
+    assert!(warning(Path::new("absent")).contains(env::current_dir().unwrap().to_str().unwrap()));
+}
+
+#[test]
+fn a_table_that_the_system_cannot_read_is_tried_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut bytes) = (folder.path().join("KQvK.rtbw"), [0xff; 80]);
+    bytes[..4].copy_from_slice(&<Chess as shakmaty_syzygy::Syzygy>::TBW.magic);
+    fs::write(&path, bytes).unwrap();
+    let (tables, _) = Tablebases::open(folder.path().to_str().unwrap());
+    let search = || {
+        tables.retry_unreadable();
+        assert_eq!(tables.wdl(&position("4k3/8/8/8/8/8/8/Q3K3 w - -")), None);
+        tables.take_warnings().concat()
+    };
+    fs::remove_file(&path).unwrap();
+    assert!(search().contains("cannot be read"));
+    assert_eq!(search(), "");
+    fs::write(&path, bytes).unwrap();
+    assert!(search().contains("is damaged"), "only reading it can show that");
+}
