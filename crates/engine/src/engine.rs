@@ -16,13 +16,13 @@ use plumb_search::{Control, Searcher, lock};
 
 use crate::{
     Analysis, Event, Limits, OptionError, OptionInfo, Options, SaveError, SavedAnalysis,
-    job::{Job, Listener},
     options::{CLEAR_HASH, LOAD_HASH, SAVE_HASH},
     resources::Resources,
-    saved::{Bookmark, Keeper, Place},
+    saved::{AnalysisSaver, Bookmark, SaveMode},
+    search_job::{Listener, SearchJob},
 };
 
-/// A chess engine with its own hash table, threads and options.
+/// A chess engine with its own transposition table, threads and options.
 ///
 /// It runs one search at a time. Starting another, changing options, beginning a new game or dropping
 /// the engine first stops the running search and waits for its [`Event::Finished`].
@@ -30,7 +30,7 @@ pub struct Engine {
     options: Options,
     /// Locked by the search thread while it works.
     resources: Arc<Mutex<Resources>>,
-    keeper: Arc<Keeper>,
+    saver: Arc<AnalysisSaver>,
     listener: Listener,
     running: Option<Running>,
 }
@@ -50,8 +50,8 @@ impl Engine {
     /// An engine that hands its events to `listener`, mostly on the search thread, which waits for it.
     pub fn with_listener(listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         let resources = Resources::new();
-        let (keeper, resources) = (Arc::clone(&resources.keeper), Arc::new(Mutex::new(resources)));
-        Self { options: Options::default(), resources, keeper, listener: Arc::new(listener), running: None }
+        let (saver, resources) = (Arc::clone(&resources.saver), Arc::new(Mutex::new(resources)));
+        Self { options: Options::default(), resources, saver, listener: Arc::new(listener), running: None }
     }
 
     /// The current settings.
@@ -63,7 +63,7 @@ impl Engine {
     pub fn configure(&mut self, change: impl FnOnce(&mut Options)) -> Result<(), OptionError> {
         let mut options = self.options.clone();
         change(&mut options);
-        self.adopt(options, "")
+        self.apply_options(options, "")
     }
 
     /// Changes one of [`crate::OPTIONS`] by its name, in any letter case. A file is read again even if
@@ -76,7 +76,7 @@ impl Engine {
             _ => {
                 let mut options = self.options.clone();
                 options.read(option, value)?;
-                self.adopt(options, option.name)?;
+                self.apply_options(options, option.name)?;
             }
         }
         Ok(())
@@ -87,22 +87,22 @@ impl Engine {
         self.idle_resources().new_game();
     }
 
-    /// Saves the latest search with its hash table, also while it runs. A kill or a full disk leaves the
-    /// old file whole. A file is replaced only if it holds sound analysis of the same position, which is
-    /// no deeper or was loaded. Its lines stay in it, unless these outdo them.
+    /// Saves the latest search with its transposition table, also while it runs. A kill or a full disk
+    /// leaves the old file whole. A file is replaced only if it holds sound analysis of the same position,
+    /// which is no deeper or was loaded. Its lines stay in it, unless these outdo them.
     pub fn save_analysis(&self, path: &Path) -> Result<(), SaveError> {
-        self.keeper.save(path, Place::Fixed, self.options.hash_megabytes)
+        self.saver.save(path, SaveMode::SamePosition, self.options.hash_megabytes)
     }
 
     /// Like [`Self::save_analysis`], but the file may hold the position that this engine had before.
     #[doc(hidden)]
     pub fn save_next_analysis(&self, path: &Path, queue_line: Option<u64>) -> Result<(), SaveError> {
-        self.keeper.save(path, Place::Moving(queue_line), self.options.hash_megabytes)
+        self.saver.save(path, SaveMode::NextPosition(queue_line), self.options.hash_megabytes)
     }
 
-    /// Replaces the hash table with a saved one, of any size and from any net. If the next search is of
-    /// the same game, among the same moves and for no more lines, it reports the saved lines at once and
-    /// goes on from their depth. A refused file changes nothing.
+    /// Replaces the transposition table with a saved one, of any size and from any net. If the next search
+    /// is of the same game, among the same moves and for no more lines, it reports the saved lines at once
+    /// and goes on from their depth. A refused file changes nothing.
     pub fn load_analysis(&mut self, path: &Path) -> Result<SavedAnalysis, SaveError> {
         let (saved, is_same_evaluator) = self.idle_resources().load(path)?;
         if !is_same_evaluator {
@@ -116,14 +116,14 @@ impl Engine {
     /// Where the latest search stands.
     #[doc(hidden)]
     pub fn bookmark(&self) -> Option<Bookmark> {
-        self.keeper.bookmark()
+        self.saver.bookmark()
     }
 
-    /// Like [`Self::load_analysis`], but the hash table stays as it is.
+    /// Like [`Self::load_analysis`], but the transposition table stays as it is.
     #[doc(hidden)]
     pub fn return_to(&mut self, bookmark: Bookmark) {
         self.finish();
-        self.keeper.return_to(bookmark);
+        self.saver.return_to(bookmark);
     }
 
     /// Searches the game's last position and waits for the result. Nothing can stop it meanwhile, so
@@ -143,7 +143,7 @@ impl Engine {
     pub(crate) fn start_under(&mut self, control: Arc<Control>, game: &Game, limits: &Limits) {
         self.finish();
         let is_finished = Arc::new(AtomicBool::new(false));
-        let job = Job {
+        let job = SearchJob {
             game: game.clone(),
             limits: limits.clone(),
             options: self.options.clone(),
@@ -199,7 +199,7 @@ impl Engine {
                 format!("loaded depth {} of {}", analysis.completed_depth, game.position())
             }),
         };
-        outcome.map(|remark| self.notice(&remark)).map_err(|cause| OptionError(cause.to_string()))
+        outcome.map(|notice| self.notice(&notice)).map_err(|cause| OptionError(cause.to_string()))
     }
 
     /// Carries out what a running search need not wait for, and returns none for any other option.
@@ -232,12 +232,12 @@ impl Engine {
         lock(&self.resources)
     }
 
-    fn adopt(&mut self, mut options: Options, reload: &str) -> Result<(), OptionError> {
+    fn apply_options(&mut self, mut options: Options, reload: &str) -> Result<(), OptionError> {
         options.check_ranges()?;
         self.finish();
-        let remarks = lock(&self.resources).update(&self.options, &options, reload)?;
+        let notices = lock(&self.resources).update(&self.options, &options, reload)?;
         self.options = options;
-        remarks.iter().for_each(|remark| self.notice(remark));
+        notices.iter().for_each(|notice| self.notice(notice));
         Ok(())
     }
 }

@@ -43,7 +43,7 @@ pub struct Analysis {
     pub nodes: u64,
     /// Positions found in tablebases.
     pub tablebase_hits: u64,
-    /// Thousandths of the hash table that this search has written.
+    /// Thousandths of the transposition table that this search has written.
     pub hash_full: u32,
     /// Time since the search was started.
     pub elapsed: Duration,

@@ -24,10 +24,8 @@
 pub mod bench;
 #[doc(hidden)]
 pub mod book;
-mod endgames;
 mod engine;
 mod event;
-mod job;
 mod limits;
 #[doc(hidden)]
 pub mod memory;
@@ -37,7 +35,9 @@ mod options;
 pub mod prover;
 mod resources;
 mod saved;
-mod strength;
+mod search_job;
+mod skill;
+mod tablebase;
 pub mod uci;
 
 pub use engine::Engine;

@@ -12,14 +12,14 @@ const PLIES_FROM_A_BOOK: usize = 4;
 const SCREENING_NODES: u64 = 2_000;
 const MOST_LOPSIDED_CENTIPAWNS: i32 = 300;
 /// After this many tries a lopsided opening will do, since a book may hold no others.
-const PATIENCE: usize = 20;
+const MOST_TRIES: usize = 20;
 
 /// An endless, seeded supply of playable positions.
 pub struct Openings {
     starts: Vec<Position>,
     plies: usize,
     random: Random,
-    judge: Engine,
+    engine: Engine,
 }
 
 impl Openings {
@@ -29,13 +29,13 @@ impl Openings {
             Some(path) => (read(path)?, PLIES_FROM_A_BOOK),
             None => (vec![Position::default()], PLIES_FROM_THE_START),
         };
-        Ok(Self { starts, plies, random: Random::new(seed), judge: Engine::new() })
+        Ok(Self { starts, plies, random: Random::new(seed), engine: Engine::new() })
     }
 
     pub fn next(&mut self) -> Position {
         let mut playable = self.starts[self.random.below(self.starts.len())].clone();
         let start = playable.clone();
-        for _ in 0..PATIENCE {
+        for _ in 0..MOST_TRIES {
             let game = Game::random(&start, self.plies + self.random.below(2), &mut self.random);
             if game.ending().is_none() {
                 playable = game.position().clone();
@@ -48,7 +48,7 @@ impl Openings {
     }
 
     fn is_balanced(&mut self, game: &Game) -> bool {
-        let analysis = self.judge.search(game, &Limits::default().nodes(SCREENING_NODES));
+        let analysis = self.engine.search(game, &Limits::default().nodes(SCREENING_NODES));
         let score = analysis.lines.first().map(|line| line.score);
         matches!(score, Some(Score::Centipawns(centipawns)) if centipawns.abs() <= MOST_LOPSIDED_CENTIPAWNS)
     }

@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt, path::PathBuf};
 
-use crate::strength::{MAX_ELO, MAX_SKILL, MIN_ELO};
+use crate::skill::{MAX_ELO, MAX_SKILL, MIN_ELO};
 
 pub(crate) const CLEAR_HASH: &str = "Clear Hash";
 pub(crate) const SAVE_HASH: &str = "Save Hash";
@@ -107,7 +107,7 @@ macro_rules! options {
 }
 
 options! {
-    /// The size of the hash table in MB.
+    /// The size of the hash (transposition) table in MB.
     "Hash" => hash_megabytes: u32 = 16, spin(1, 33_554_432);
     /// How many threads search.
     "Threads" => threads: u32 = 1, spin(1, 1024);

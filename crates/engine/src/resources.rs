@@ -1,4 +1,4 @@
-//! What the options make the engine hold: a hash table, threads, a net, a book and tablebases.
+//! What the options make the engine hold: a transposition table, threads, a net, a book and tablebases.
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -11,11 +11,13 @@ use plumb_eval::nnue::Network;
 use plumb_formats::{path::expand_home, polyglot::Book, syzygy::Tablebases};
 use plumb_search::Searcher;
 
-use crate::{Evaluation, OptionError, Options, SaveError, SavedAnalysis, memory, saved::Keeper, strength};
+use crate::{
+    Evaluation, OptionError, Options, SaveError, SavedAnalysis, memory, saved::AnalysisSaver, skill,
+};
 
 pub struct Resources {
     pub searcher: Searcher,
-    pub keeper: Arc<Keeper>,
+    pub saver: Arc<AnalysisSaver>,
     network: Arc<Network>,
     pub book: Option<Book>,
     pub tablebases: Tablebases,
@@ -36,7 +38,7 @@ impl Resources {
         searcher.resize_hash(Options::default().hash_megabytes as usize).ok();
         let mut random = Random::new(RandomState::new().hash_one(()));
         Self {
-            keeper: Arc::new(Keeper::new(searcher.table().clone())),
+            saver: Arc::new(AnalysisSaver::new(searcher.table().clone())),
             searcher,
             network,
             book: None,
@@ -49,7 +51,7 @@ impl Resources {
 
     /// Hosts announce a new game before they analyse, which must not undo a file that was just loaded.
     pub fn new_game(&mut self) {
-        if self.keeper.loaded().is_none() {
+        if self.saver.loaded().is_none() {
             self.forget_searches();
         }
         self.game_seed = self.random.next_u64();
@@ -57,19 +59,19 @@ impl Resources {
 
     pub fn forget_searches(&mut self) {
         self.searcher.clear();
-        self.keeper.forget();
+        self.saver.forget();
     }
 
     /// Also tells whether the file was made with the current evaluation.
     pub fn load(&mut self, path: &Path) -> Result<(SavedAnalysis, bool), SaveError> {
         let evaluation = self.searcher.evaluation().clone();
-        self.keeper.load(path, &evaluation, || self.searcher.clear())
+        self.saver.load(path, &evaluation, || self.searcher.clear())
     }
 
-    /// Moves from the `old` options to the `new`, wholly or not at all, and returns remarks for the user.
+    /// Moves from the `old` options to the `new`, wholly or not at all, and returns notices for the user.
     /// `reload` names a file option to read again although its value is the same.
     pub fn update(&mut self, old: &Options, new: &Options, reload: &str) -> Result<Vec<String>, OptionError> {
-        let was_loaded = self.keeper.loaded().is_some();
+        let was_loaded = self.saver.loaded().is_some();
         let network = (new.eval_file != old.eval_file || reload == "EvalFile")
             .then(|| load_network(&new.eval_file))
             .transpose()?;
@@ -78,20 +80,20 @@ impl Resources {
         }
 
         // Nothing can fail from here on.
-        let mut remarks = Vec::new();
+        let mut notices = Vec::new();
         if network.is_some() || new.evaluation != old.evaluation {
             self.network = network.unwrap_or_else(|| Arc::clone(&self.network));
             self.searcher.set_evaluation(match new.evaluation {
                 Evaluation::Network => plumb_eval::EvalKind::Nnue(Arc::clone(&self.network)),
                 Evaluation::Classical => plumb_eval::EvalKind::Classical,
             });
-            self.keeper.forget();
+            self.saver.forget();
         }
         if new.book_file != old.book_file || reload == "Book File" {
-            remarks.extend(self.open_book(&new.book_file));
+            notices.extend(self.open_book(&new.book_file));
         }
         if new.syzygy_path != old.syzygy_path || reload == "SyzygyPath" {
-            remarks.extend(self.open_tablebases(&new.syzygy_path));
+            notices.extend(self.open_tablebases(&new.syzygy_path));
         }
         // Stored scores would outlive the tables, or the rule, that they came from.
         if new.syzygy_path != old.syzygy_path
@@ -101,20 +103,20 @@ impl Resources {
             self.forget_searches();
         }
         // One level must not profit from what another saw, or suffer from what it missed.
-        if strength::rating(new) != strength::rating(old) {
+        if skill::rating(new) != skill::rating(old) {
             self.forget_searches();
         }
-        match strength::rating(new) {
+        match skill::rating(new) {
             Some(_) => self.searcher.set_threads(1, 0),
             None => self.searcher.set_threads(new.threads as usize, new.full_depth_threads as usize),
         }
         if full_depth_share(new) != full_depth_share(old) {
-            remarks.extend(full_depth_warning(new));
+            notices.extend(full_depth_warning(new));
         }
-        if was_loaded && self.keeper.loaded().is_none() {
-            remarks.push("this option has cleared the loaded analysis; load it again".to_owned());
+        if was_loaded && self.saver.loaded().is_none() {
+            notices.push("this option has cleared the loaded analysis; load it again".to_owned());
         }
-        Ok(remarks)
+        Ok(notices)
     }
 
     fn open_book(&mut self, path: &Path) -> Option<String> {
@@ -144,7 +146,7 @@ impl Resources {
     fn resize_hash(&mut self, old: u32, new: u32) -> Result<(), OptionError> {
         if (new <= old || memory::has_room_for(new - old)) && self.searcher.resize_hash(new as usize).is_ok()
         {
-            self.keeper.forget();
+            self.saver.forget();
             return Ok(());
         }
         Err(OptionError(format!(

@@ -1,6 +1,6 @@
 //! `plumb analyse`: live lines for a position or a queue of them, saved as it goes.
 
-mod display;
+mod printer;
 mod queue;
 mod source;
 mod state;
@@ -18,10 +18,10 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use clap::error::ErrorKind;
-use display::Display;
 use plumb_board::{Move, Position};
 use plumb_engine::{Engine, Event, Limits, MAX_DEPTH, SavedRequest, memory};
 use plumb_formats::{path::expand_home, san, text};
+use printer::Printer;
 use queue::Task;
 use state::{Saved, State};
 
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     saved.iter().try_for_each(|saved| saved.resume(&mut engine, &mut queue))?;
     let mut session = Session { engine, events, state, interrupts: Interrupts::catch()? };
     while let Some(task) = session.interrupts.while_idle(|| queue.take())? {
-        session.analyse(&task, &limits, Display::new(&task, args.json))?;
+        session.analyse(&task, &limits, Printer::new(&task, args.json))?;
         if session.interrupts.first.is_stopped() {
             break;
         }
@@ -161,15 +161,15 @@ impl Args {
 
 impl Session {
     /// Whatever ends the search, a reader that has gone away included, the state is saved.
-    fn analyse(&mut self, task: &Task, limits: &Limits, mut display: Display) -> anyhow::Result<()> {
-        let mut shown = show(display.heading());
+    fn analyse(&mut self, task: &Task, limits: &Limits, mut printer: Printer) -> anyhow::Result<()> {
+        let mut shown = show(printer.heading());
         self.engine.start(&task.game, limits);
         loop {
             if shown.is_err() || self.interrupts.first.is_stopped() {
                 self.engine.stop();
             }
             let event = self.events.recv_timeout(POLL_PERIOD).ok();
-            shown = shown.and_then(|()| show(event.as_ref().and_then(|event| display.event(event))));
+            shown = shown.and_then(|()| show(event.as_ref().and_then(|event| printer.event(event))));
             if matches!(event, Some(Event::Finished(_))) {
                 break;
             }

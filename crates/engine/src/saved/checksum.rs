@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-pub struct Summing<W> {
+pub struct ChecksumWriter<W> {
     pub inner: W,
     hasher: crc32fast::Hasher,
 }
 
-impl<W> Summing<W> {
+impl<W> ChecksumWriter<W> {
     pub fn new(inner: W) -> Self {
         Self { inner, hasher: crc32fast::Hasher::new() }
     }
@@ -17,7 +17,7 @@ impl<W> Summing<W> {
     }
 }
 
-impl<W: Write> Write for Summing<W> {
+impl<W: Write> Write for ChecksumWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.inner.write(bytes).inspect(|&written| self.hasher.update(&bytes[..written]))
     }

@@ -9,7 +9,7 @@ use std::{
 use plumb_formats::atomic::AtomicFile;
 use plumb_search::SharedTranspositionTable;
 
-use super::{checksum::Summing, head::Head};
+use super::{checksum::ChecksumWriter, head::Head};
 
 const MAGIC: &[u8; 8] = b"PLUMBHSH";
 const VERSION: u32 = 1;
@@ -22,12 +22,12 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub enum Table<'a> {
     /// From memory, filled by the evaluation with this fingerprint.
     Live(&'a SharedTranspositionTable, u32),
-    Copied(Opened),
+    Copied(OpenFile),
 }
 
 pub fn write(path: &Path, head: &Head, table: Table) -> io::Result<()> {
-    let (Table::Live(_, evaluator) | Table::Copied(Opened { evaluator, .. })) = table;
-    let (mut out, head) = (Summing::new(AtomicFile::create(path)?), head.to_bytes());
+    let (Table::Live(_, evaluator) | Table::Copied(OpenFile { evaluator, .. })) = table;
+    let (mut out, head) = (ChecksumWriter::new(AtomicFile::create(path)?), head.to_bytes());
     out.write_all(MAGIC)?;
     for number in [VERSION, evaluator, head.len() as u32, crc32fast::hash(&head)] {
         out.write_all(&number.to_le_bytes())?;
@@ -42,7 +42,7 @@ pub fn write(path: &Path, head: &Head, table: Table) -> io::Result<()> {
 }
 
 /// A file whose head has been read.
-pub struct Opened {
+pub struct OpenFile {
     pub head: Head,
     /// The fingerprint of the evaluation that it was made with.
     pub evaluator: u32,
@@ -53,7 +53,7 @@ pub struct Opened {
     table_starts: u64,
 }
 
-pub fn open(path: &Path) -> io::Result<Opened> {
+pub fn open(path: &Path) -> io::Result<OpenFile> {
     // Opening a pipe would wait for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -81,15 +81,15 @@ pub fn open(path: &Path) -> io::Result<Opened> {
     let buckets = u64::from(read_number(&mut input)?) | u64::from(read_number(&mut input)?) << 32;
     // No checksum has vouched for the count yet, but each bucket takes a byte of the file.
     let megabytes = ((buckets.min(length) * BUCKET_BYTES) >> 20) as u32;
-    Ok(Opened { head, evaluator, megabytes, input, length, table_starts })
+    Ok(OpenFile { head, evaluator, megabytes, input, length, table_starts })
 }
 
-impl Opened {
+impl OpenFile {
     pub fn verify(&mut self) -> io::Result<()> {
-        let mut summing = Summing::new(io::sink());
+        let mut checksum = ChecksumWriter::new(io::sink());
         self.input.rewind()?;
-        io::copy(&mut self.input.by_ref().take(self.length.saturating_sub(CHECKSUM_BYTES)), &mut summing)?;
-        match read_up_to(&mut self.input, CHECKSUM_BYTES)? == summing.sum() {
+        io::copy(&mut self.input.by_ref().take(self.length.saturating_sub(CHECKSUM_BYTES)), &mut checksum)?;
+        match read_up_to(&mut self.input, CHECKSUM_BYTES)? == checksum.sum() {
             true => Ok(()),
             false => Err(damaged("its hash table is cut short or changed")),
         }

@@ -1,4 +1,4 @@
-//! Saving a search with its hash table, and going on from it later.
+//! Saving a search with its transposition table, and going on from it later.
 
 mod checksum;
 mod file;
@@ -16,7 +16,7 @@ use std::{
     time::SystemTime,
 };
 
-use file::{Opened, Table};
+use file::{OpenFile, Table};
 use head::Head;
 use plumb_board::{Game, Move, Position};
 use plumb_eval::{EvalKind, Evaluator};
@@ -25,7 +25,7 @@ pub(crate) use snapshot::Snapshot;
 
 use crate::Analysis;
 
-/// What a saved file holds, beside the hash table.
+/// What a saved file holds, beside the transposition table.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SavedAnalysis {
@@ -50,17 +50,17 @@ pub struct SavedRequest {
 pub struct SaveError(String);
 
 /// The latest search, kept where it can be saved while that search runs.
-pub(crate) struct Keeper {
+pub(crate) struct AnalysisSaver {
     table: SharedTranspositionTable,
-    latest: Mutex<Option<Latest>>,
+    latest: Mutex<Option<LatestSearch>>,
     /// The file as it was last read or written, which need not be checked again.
-    checked: Mutex<Option<Stamp>>,
+    checked: Mutex<Option<FileStamp>>,
     /// Whether the table still has what that file has.
     holds_checked: AtomicBool,
 }
 
 #[derive(Clone)]
-struct Latest {
+struct LatestSearch {
     snapshot: Snapshot,
     /// The other searches of its position that were loaded.
     others: Vec<Snapshot>,
@@ -69,12 +69,12 @@ struct Latest {
     is_loaded: bool,
 }
 
-/// Where a search stood, without its hash table.
+/// Where a search stood, without its transposition table.
 #[doc(hidden)]
 #[derive(Clone)]
-pub struct Bookmark(Latest);
+pub struct Bookmark(LatestSearch);
 
-impl Latest {
+impl LatestSearch {
     fn head(&self, queue_line: Option<u64>) -> Option<Head> {
         Head::new([&self.snapshot].into_iter().chain(&self.others).cloned(), queue_line)
     }
@@ -82,22 +82,22 @@ impl Latest {
 
 /// Whether a save belongs to a run through positions, which may put one in place of another.
 #[derive(Clone, Copy)]
-pub(crate) enum Place {
-    Fixed,
+pub(crate) enum SaveMode {
+    SamePosition,
     /// With the position's line, if it comes from a queue.
-    Moving(Option<u64>),
+    NextPosition(Option<u64>),
 }
 
 #[derive(PartialEq)]
-struct Stamp(PathBuf, u64, Option<SystemTime>);
+struct FileStamp(PathBuf, u64, Option<SystemTime>);
 
-impl Stamp {
+impl FileStamp {
     fn of(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(|about| Self(path.to_owned(), about.len(), about.modified().ok()))
     }
 }
 
-impl Keeper {
+impl AnalysisSaver {
     pub fn new(table: SharedTranspositionTable) -> Self {
         Self { table, latest: Mutex::default(), checked: Mutex::default(), holds_checked: false.into() }
     }
@@ -119,14 +119,14 @@ impl Keeper {
     }
 
     pub fn return_to(&self, Bookmark(latest): Bookmark) {
-        *lock(&self.latest) = Some(Latest { is_loaded: true, ..latest });
+        *lock(&self.latest) = Some(LatestSearch { is_loaded: true, ..latest });
     }
 
     pub fn begin(&self, snapshot: Snapshot, evaluation: &EvalKind) {
         let mut others = self.loaded().unwrap_or_default();
         others.retain(|other| other.is_of_position(&snapshot.game));
         *lock(&self.latest) =
-            Some(Latest { snapshot, others, evaluation: evaluation.clone(), is_loaded: false });
+            Some(LatestSearch { snapshot, others, evaluation: evaluation.clone(), is_loaded: false });
     }
 
     /// A line that has just failed low is no place to go on from.
@@ -139,20 +139,20 @@ impl Keeper {
     }
 
     /// Adds the latest search to those of its position that the file has. The table has `megabytes`.
-    pub fn save(&self, path: &Path, place: Place, megabytes: u32) -> Result<(), SaveError> {
+    pub fn save(&self, path: &Path, mode: SaveMode, megabytes: u32) -> Result<(), SaveError> {
         let refuse = |cause: String| SaveError(format!("cannot save to {}: {cause}", path.display()));
         let nothing_yet = || refuse("there is no analysis yet".to_owned());
         let mut checked = lock(&self.checked);
         let latest = lock(&self.latest).clone().ok_or_else(nothing_yet)?;
-        let queue_line = if let Place::Moving(line) = place { line } else { None };
+        let queue_line = if let SaveMode::NextPosition(line) = mode { line } else { None };
         let mut head = latest.head(queue_line).ok_or_else(nothing_yet)?;
         let mut table =
             Table::Live(&self.table, fingerprint(&latest.evaluation, latest.snapshot.game.position()));
 
-        let open_old = |stamp: Stamp| {
-            self.open_to_replace(path, head.deepest(), place, checked.as_ref() == Some(&stamp))
+        let open_old = |stamp: FileStamp| {
+            self.open_to_replace(path, head.deepest(), mode, checked.as_ref() == Some(&stamp))
         };
-        let old = Stamp::of(path).map(open_old).transpose();
+        let old = FileStamp::of(path).map(open_old).transpose();
         let old = old.map_err(|cause| refuse(format!("{cause}, and is left as it is")))?;
         if let Some(old) = old.filter(|old| old.head.deepest().is_of_position(&latest.snapshot.game)) {
             let searches = head.snapshots().iter().chain(old.head.snapshots()).cloned();
@@ -163,7 +163,7 @@ impl Keeper {
             }
         }
         file::write(path, &head, table).map_err(|cause| refuse(cause.to_string()))?;
-        *checked = Stamp::of(path);
+        *checked = FileStamp::of(path);
         self.holds_checked.store(true, Relaxed);
         Ok(())
     }
@@ -173,13 +173,13 @@ impl Keeper {
         &self,
         path: &Path,
         new: &Snapshot,
-        place: Place,
+        mode: SaveMode,
         is_ours: bool,
-    ) -> io::Result<Opened> {
+    ) -> io::Result<OpenFile> {
         let mut opened = file::open(path)?;
         if !is_ours {
             opened.verify()?;
-        } else if matches!(place, Place::Moving(_)) {
+        } else if matches!(mode, SaveMode::NextPosition(_)) {
             return Ok(opened);
         }
         let old = opened.head.deepest();
@@ -215,8 +215,8 @@ impl Keeper {
         let (game, report) = (snapshot.game.clone(), snapshot.report.clone());
         let analysis = Analysis::new(report, 0, game.position(), &evaluation.wdl_model());
         *lock(&self.latest) =
-            Some(Latest { snapshot, others, evaluation: evaluation.clone(), is_loaded: true });
-        *lock(&self.checked) = Stamp::of(path);
+            Some(LatestSearch { snapshot, others, evaluation: evaluation.clone(), is_loaded: true });
+        *lock(&self.checked) = FileStamp::of(path);
         self.holds_checked.store(true, Relaxed);
         Ok((SavedAnalysis { game, analysis }, is_same_evaluator))
     }
@@ -237,7 +237,7 @@ fn fingerprint(evaluation: &EvalKind, root: &Position) -> u32 {
 impl SavedRequest {
     /// Reads only the head of the file.
     pub fn read(path: &Path) -> Result<Self, SaveError> {
-        let Opened { head, megabytes, .. } =
+        let OpenFile { head, megabytes, .. } =
             file::open(path).map_err(|cause| SaveError::in_loading(path, cause))?;
         let Snapshot { game, root_moves, report } = head.deepest().clone();
         let lines = report.lines.len().max(1) as u32;

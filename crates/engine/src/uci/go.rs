@@ -25,7 +25,7 @@ const KEYWORDS: [&str; 12] = [
 /// What is left of a `movetime` however large the overhead: enough for a move with a score.
 const LEAST_MOVE_TIME: Duration = Duration::from_millis(1);
 
-/// The limits, and a complaint for each part that was left out. The host waits for a move whatever it
+/// The limits, and a warning for each part that was left out. The host waits for a move whatever it
 /// sent, so a command whose only limit was unreadable gets a shallow search rather than an endless one.
 pub fn parse(text: &str, position: &Position, overhead: Duration) -> (Limits, Vec<String>) {
     let mut go = Go {
@@ -33,14 +33,14 @@ pub fn parse(text: &str, position: &Position, overhead: Duration) -> (Limits, Ve
         limits: Limits::default(),
         clock: Default::default(),
         is_bounded: false,
-        complaints: Vec::new(),
+        warnings: Vec::new(),
     };
     let text = text.to_ascii_lowercase();
     let words: Vec<&str> = text.split_whitespace().collect();
     let mut is_garbled = false;
     for phrase in words.chunk_by(|_, word| !KEYWORDS.contains(word)) {
-        if let Err(complaint) = go.read(phrase[0], &phrase[1..]) {
-            go.complaints.push(complaint);
+        if let Err(warning) = go.read(phrase[0], &phrase[1..]) {
+            go.warnings.push(warning);
             is_garbled = true;
         }
     }
@@ -51,10 +51,10 @@ pub fn parse(text: &str, position: &Position, overhead: Duration) -> (Limits, Ve
     if let (Some(remaining), increment, moves_to_go) = go.clock {
         limits = limits.clock(remaining, increment, moves_to_go);
     } else if !go.is_bounded && (is_garbled || text.contains("time") || text.contains("inc")) {
-        go.complaints.push("go has no usable limit for the side to move, so it searches one ply".to_owned());
+        go.warnings.push("go has no usable limit for the side to move, so it searches one ply".to_owned());
         limits = limits.depth(1);
     }
-    (limits, go.complaints)
+    (limits, go.warnings)
 }
 
 struct Go<'a> {
@@ -64,7 +64,7 @@ struct Go<'a> {
     clock: (Option<Duration>, Duration, Option<u32>),
     /// Whether something other than the clock says when to stop.
     is_bounded: bool,
-    complaints: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Go<'_> {
@@ -100,7 +100,7 @@ impl Go<'_> {
         for text in texts {
             match self.position.parse_move(text) {
                 Ok(mv) => self.limits.moves.push(mv),
-                Err(cause) => self.complaints.push(format!("searchmoves: {cause}")),
+                Err(cause) => self.warnings.push(format!("searchmoves: {cause}")),
             }
         }
         texts.len()

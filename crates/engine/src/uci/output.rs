@@ -11,7 +11,7 @@ use plumb_board::{Position, Variant};
 use plumb_formats::path::expand_home;
 use plumb_search::{Control, lock};
 
-use super::render::Style;
+use super::render::InfoFormatter;
 use crate::Event;
 
 /// A longer notice would only be echoing a runaway line of input.
@@ -27,15 +27,15 @@ pub struct Output {
 struct Channel {
     host: Box<dyn Write + Send>,
     log: Option<File>,
-    style: Style,
+    formatter: InfoFormatter,
     /// Stops the latest search.
     search: Arc<Control>,
 }
 
 impl Output {
     pub fn new(host: impl Write + Send + 'static) -> Self {
-        let style = Style::new(Variant::Standard, false, Position::default());
-        let channel = Channel { host: Box::new(host), log: None, style, search: Arc::default() };
+        let formatter = InfoFormatter::new(Variant::Standard, false, Position::default());
+        let channel = Channel { host: Box::new(host), log: None, formatter, search: Arc::default() };
         Self { channel: Arc::new(Mutex::new(channel)), closed: Arc::default() }
     }
 
@@ -74,15 +74,15 @@ impl Output {
         if let Event::Notice(text) = event {
             return self.notice(text);
         }
-        let lines = lock(&self.channel).style.event(event);
+        let lines = lock(&self.channel).formatter.event(event);
         if !lines.is_empty() {
             self.send(&lines.join("\n"));
         }
     }
 
-    pub fn begin_search(&self, style: Style, search: Arc<Control>) {
+    pub fn begin_search(&self, formatter: InfoFormatter, search: Arc<Control>) {
         let mut channel = lock(&self.channel);
-        (channel.style, channel.search) = (style, search);
+        (channel.formatter, channel.search) = (formatter, search);
     }
 
     pub fn log_input(&self, line: &str) {

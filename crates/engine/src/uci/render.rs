@@ -9,7 +9,7 @@ use crate::{
 pub const NO_MOVE: &str = "bestmove 0000";
 
 /// What the text of one search's events depends on.
-pub struct Style {
+pub struct InfoFormatter {
     variant: Variant,
     shows_wdl: bool,
     root: Position,
@@ -18,7 +18,7 @@ pub struct Style {
     suspects_fortress: bool,
 }
 
-impl Style {
+impl InfoFormatter {
     pub fn new(variant: Variant, shows_wdl: bool, root: Position) -> Self {
         Self { variant, shows_wdl, root, verified_depth: 0, suspects_fortress: false }
     }
@@ -42,9 +42,9 @@ impl Style {
     }
 
     fn changes(&mut self, analysis: &Analysis) -> Vec<String> {
-        let mut remarks = Vec::new();
+        let mut notices = Vec::new();
         if std::mem::replace(&mut self.verified_depth, analysis.verified_depth) != analysis.verified_depth {
-            remarks.push(format!(
+            notices.push(format!(
                 "info string verified to {} plies, with nothing skipped",
                 analysis.verified_depth
             ));
@@ -52,7 +52,7 @@ impl Style {
         if std::mem::replace(&mut self.suspects_fortress, analysis.suspects_fortress)
             != analysis.suspects_fortress
         {
-            remarks.push(match analysis.suspects_fortress {
+            notices.push(match analysis.suspects_fortress {
                 true => {
                     "info string fortress suspected: the evaluation claims a win, but no line makes progress"
                         .to_owned()
@@ -60,7 +60,7 @@ impl Style {
                 false => "info string the suspicion of a fortress is withdrawn".to_owned(),
             });
         }
-        remarks
+        notices
     }
 
     /// Some hosts look for words such as `score` and `pv` anywhere in a line, so none is used here.

@@ -14,7 +14,7 @@ use super::{
     command::Command,
     go,
     output::Output,
-    render::{self, Style},
+    render::{self, InfoFormatter},
     tunables,
 };
 use crate::{Engine, bench, openings::Openings};
@@ -46,12 +46,12 @@ impl Session {
     pub fn handle(&mut self, line: &str) -> ControlFlow<()> {
         self.output.log_input(line);
         if !self.engine.is_searching() {
-            self.catch_up();
+            self.set_postponed_options();
         }
         match Command::parse_first_known(line, self.variant()) {
             Ok(Command::Quit) => return Break(()),
             command => {
-                if let Err(cause) = command.and_then(|command| self.obey(command)) {
+                if let Err(cause) = command.and_then(|command| self.execute(command)) {
                     self.output.notice(&cause);
                 }
             }
@@ -69,7 +69,7 @@ impl Session {
         self.output.notice(&format!("a line of more than {} bytes was ignored", super::MAX_LINE_BYTES));
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), String> {
+    fn execute(&mut self, command: Command) -> Result<(), String> {
         match command {
             Command::Uci => self.output.send(&render::identity()),
             Command::IsReady => self.output.send("readyok"),
@@ -129,7 +129,7 @@ impl Session {
         Ok(())
     }
 
-    fn catch_up(&mut self) {
+    fn set_postponed_options(&mut self) {
         for (name, value) in std::mem::take(&mut self.postponed) {
             if let Err(cause) = self.set_option(&name, &value) {
                 self.output.notice(&cause);
@@ -141,7 +141,7 @@ impl Session {
     fn stop(&mut self) {
         self.engine.stop();
         self.engine.wait();
-        self.catch_up();
+        self.set_postponed_options();
     }
 
     fn go(&mut self, text: &str) {
@@ -156,12 +156,12 @@ impl Session {
             self.engine.repeat_tablebase_faults();
         }
         let overhead = Duration::from_millis(self.engine.options().move_overhead_ms.into());
-        let (limits, complaints) = go::parse(text, game.position(), overhead);
-        complaints.iter().for_each(|complaint| self.output.notice(complaint));
+        let (limits, warnings) = go::parse(text, game.position(), overhead);
+        warnings.iter().for_each(|warning| self.output.notice(warning));
         let shows_wdl = self.engine.options().show_wdl;
-        let style = Style::new(self.variant(), shows_wdl, game.position().clone());
+        let formatter = InfoFormatter::new(self.variant(), shows_wdl, game.position().clone());
         let control = Arc::new(Control::new(limits.ponder));
-        self.output.begin_search(style, Arc::clone(&control));
+        self.output.begin_search(formatter, Arc::clone(&control));
         self.engine.start_under(control, game, &limits);
     }
 

@@ -1,12 +1,12 @@
 //! The search's parameters as UCI options, in builds with the `tune` feature.
 
-#[cfg(feature = "tune")]
-pub use offered::*;
 #[cfg(not(feature = "tune"))]
-pub use withheld::*;
+pub use disabled::*;
+#[cfg(feature = "tune")]
+pub use enabled::*;
 
 #[cfg(feature = "tune")]
-mod offered {
+mod enabled {
     use plumb_search::params::{TUNABLES, Tunable};
 
     /// OpenBench's customary learning rate at the end of a run.
@@ -58,7 +58,7 @@ mod offered {
 }
 
 #[cfg(not(feature = "tune"))]
-mod withheld {
+mod disabled {
     pub fn options() -> impl Iterator<Item = String> {
         std::iter::empty()
     }

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use super::queue::Task;
 use crate::score;
 
-pub struct Display<'a> {
+pub struct Printer<'a> {
     task: &'a Task,
     is_json: bool,
     latest: Analysis,
 }
 
-impl<'a> Display<'a> {
+impl<'a> Printer<'a> {
     pub fn new(task: &'a Task, is_json: bool) -> Self {
         Self { task, is_json, latest: Analysis::default() }
     }

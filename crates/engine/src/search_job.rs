@@ -10,13 +10,13 @@ use plumb_board::{Game, Move};
 use plumb_search::{Control, Progress, Report, Request, RootMove, Tablebase};
 
 use crate::{
-    Analysis, Event, Find, Limits, Line, Options, book, endgames::Endgames, resources::Resources,
-    saved::Snapshot, strength::Handicap,
+    Analysis, Event, Find, Limits, Line, Options, book, resources::Resources, saved::Snapshot,
+    skill::SkillLevel, tablebase::TablebaseProber,
 };
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
-pub struct Job {
+pub struct SearchJob {
     pub game: Game,
     pub limits: Limits,
     pub options: Options,
@@ -25,7 +25,7 @@ pub struct Job {
     pub started: Instant,
 }
 
-impl Job {
+impl SearchJob {
     pub fn run(&self, resources: &mut Resources) -> Analysis {
         let moves = self.allowed_moves();
         resources.tablebases.retry_unreadable();
@@ -94,11 +94,11 @@ impl Job {
     fn search(&self, resources: &mut Resources, moves: &[Move]) -> Analysis {
         let (options, root) = (&self.options, self.game.position());
         // A search for a mate promises a true answer, at any level.
-        let handicap =
-            Handicap::of(options, resources.game_seed).filter(|_| self.limits.search.mate.is_none());
+        let level =
+            SkillLevel::of(options, resources.game_seed).filter(|_| self.limits.search.mate.is_none());
         // Perfect endings would be out of character for a weakened engine.
-        let endgames = Endgames::new(&resources.tablebases, options).filter(|_| handicap.is_none());
-        let ranking = endgames.as_ref().and_then(|endgames| endgames.rank(&self.game, moves));
+        let tablebase = TablebaseProber::new(&resources.tablebases, options).filter(|_| level.is_none());
+        let ranking = tablebase.as_ref().and_then(|tablebase| tablebase.rank(&self.game, moves));
         let probes = !ranking.as_ref().is_some_and(|ranking| ranking.ensures_progress);
         let mut request = Request {
             game: &self.game,
@@ -106,25 +106,25 @@ impl Job {
                 .map_or_else(|| moves.iter().copied().map(RootMove::from).collect(), |ranking| ranking.moves),
             lines: options.lines as usize,
             limits: self.limits.search,
-            tablebase: endgames.as_ref().filter(|_| probes).map(|endgames| endgames as &dyn Tablebase),
-            skill: handicap.map(|handicap| handicap.skill).unwrap_or_default(),
+            tablebase: tablebase.as_ref().filter(|_| probes).map(|tablebase| tablebase as &dyn Tablebase),
+            skill: level.map(|level| level.skill).unwrap_or_default(),
             resume: None,
             started: self.started,
         };
         if let Some(clock) = &mut request.limits.clock {
             clock.overhead = Duration::from_millis(options.move_overhead_ms.into());
         }
-        request.limits.soft_nodes = handicap.map(|handicap| handicap.nodes);
+        request.limits.soft_nodes = level.map(|level| level.nodes);
 
-        let keeper = &resources.keeper;
-        let resumed = keeper.loaded().and_then(|loaded| self.resume(&loaded, &request));
-        request.resume = resumed.as_ref().filter(|_| handicap.is_none());
-        match handicap {
+        let saver = &resources.saver;
+        let resumed = saver.loaded().and_then(|loaded| self.resume(&loaded, &request));
+        request.resume = resumed.as_ref().filter(|_| level.is_none());
+        match level {
             // What a weakened engine sees is not worth saving.
-            Some(_) => keeper.forget(),
+            Some(_) => saver.forget(),
             None => {
                 let (game, report) = (self.game.clone(), resumed.clone().unwrap_or_default());
-                keeper.begin(
+                saver.begin(
                     Snapshot { game, root_moves: moves.to_vec(), report },
                     resources.searcher.evaluation(),
                 );
@@ -135,7 +135,7 @@ impl Job {
         let observer = |progress: Progress| {
             (self.listener)(match progress {
                 Progress::Lines { report, hash_full } => {
-                    keeper.update(&report);
+                    saver.update(&report);
                     Event::Progress(Analysis::new(report, hash_full, root, &model))
                 }
                 Progress::Find(find) => Event::Find(Find::new(find, root, &model)),

@@ -1,5 +1,5 @@
-//! Strength levels. A weak level sees less: fewer nodes, a blurred evaluation, and moves that it does
-//! not notice. It then plays the best move that it saw. Nothing here depends on the CPU's speed.
+//! `Skill Level` and `UCI_Elo`. A weak level sees less: fewer nodes, a noisy evaluation, and moves that it
+//! does not notice. It then plays the best move that it saw. Nothing here depends on the CPU's speed.
 
 use plumb_board::random::Random;
 use plumb_search::Skill;
@@ -12,7 +12,7 @@ pub const MAX_ELO: u32 = 2850;
 pub const MAX_SKILL: u32 = 20;
 
 /// Measured points, between which the levels are interpolated: Elo, nodes, evaluation noise and missed moves.
-const LADDER: [(u32, f64, f64, f64); 7] = [
+const CALIBRATION: [(u32, f64, f64, f64); 7] = [
     (MIN_ELO, 90.0, 730.0, 345.0),
     (1360, 300.0, 400.0, 120.0),
     (1700, 700.0, 270.0, 68.0),
@@ -27,7 +27,7 @@ const FORM_ELO: u32 = 150;
 
 /// How much a weakened engine gets to see.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Handicap {
+pub struct SkillLevel {
     pub nodes: u64,
     pub skill: Skill,
 }
@@ -42,7 +42,7 @@ pub fn rating(options: &Options) -> Option<u32> {
     }
 }
 
-impl Handicap {
+impl SkillLevel {
     /// None at full strength. Each `seed` is a player in another form, with other blind spots.
     pub fn of(options: &Options, seed: u64) -> Option<Self> {
         let elo = rating(options)? + Random::new(seed).below(2 * FORM_ELO as usize + 1) as u32 - FORM_ELO;
@@ -50,7 +50,7 @@ impl Handicap {
     }
 
     fn at(elo: u32, seed: u64) -> Option<Self> {
-        let &[low, high] = LADDER.array_windows().find(|[_, high]| elo <= high.0)?;
+        let &[low, high] = CALIBRATION.array_windows().find(|[_, high]| elo <= high.0)?;
         let progress = f64::from(elo - low.0) / f64::from(high.0 - low.0);
         let between = |from: f64, to: f64| from + (to - from) * progress;
         let skill = Skill {
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn every_step_up_sees_at_least_as_much() {
-        let levels: Vec<_> = (MIN_ELO..=MAX_ELO).map(|elo| Handicap::at(elo, 0).unwrap()).collect();
+        let levels: Vec<_> = (MIN_ELO..=MAX_ELO).map(|elo| SkillLevel::at(elo, 0).unwrap()).collect();
         for [weaker, stronger] in levels.array_windows() {
             assert!(weaker.nodes <= stronger.nodes);
             assert!(
@@ -88,9 +88,9 @@ mod tests {
     #[test]
     fn form_varies_within_its_bounds() {
         let options = Options { limit_strength: true, elo: 2000, ..Options::default() };
-        let nodes: Vec<_> = (0..200).map(|seed| Handicap::of(&options, seed).unwrap().nodes).collect();
+        let nodes: Vec<_> = (0..200).map(|seed| SkillLevel::of(&options, seed).unwrap().nodes).collect();
         let [worst, usual, best] =
-            [2000 - FORM_ELO, 2000, 2000 + FORM_ELO].map(|elo| Handicap::at(elo, 0).unwrap().nodes);
+            [2000 - FORM_ELO, 2000, 2000 + FORM_ELO].map(|elo| SkillLevel::at(elo, 0).unwrap().nodes);
         assert!(nodes.iter().all(|nodes| (worst..=best).contains(nodes)));
         assert!((70..=130).contains(&nodes.iter().filter(|&&nodes| nodes > usual).count()));
     }
