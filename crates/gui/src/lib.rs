@@ -1,7 +1,7 @@
 //! The board in the browser: a local server, its store of games, and the page that it serves.
 //!
 //! `routes` answers HTTP, and `socket` runs the engine's jobs. Both speak the JSON of `wire`, which
-//! `docs/api.md` describes, and keep what must last in `store`.
+//! `docs/manual/api.md` describes, and keep what must last in `store`.
 //!
 //! Internal to Plumb: anything here may change in any release.
 

@@ -180,7 +180,7 @@ fn tablebases_overrule_the_evaluation() {
 
 #[test]
 fn the_tour_links_to_functions_that_exist() {
-    let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
+    let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/internals");
     let tour = std::fs::read_to_string(format!("{docs}/how-it-works.md")).unwrap();
     let links: Vec<_> =
         tour.split("[`").filter_map(|text| text.split_once(')')?.0.split_once("`](")).collect();

@@ -1,4 +1,4 @@
-//! The frame of a saved file, as `docs/formats.md` describes it: a head, the table, and a checksum.
+//! The frame of a saved file, as `docs/internals/formats.md` describes it: a head, the table, and a checksum.
 
 use std::{
     fs::File,

@@ -21,6 +21,7 @@ fn the_docs_list_the_options_as_they_are_declared() {
         format!("| `{}` | {values} | {default} | {} |\n", option.name, option.description)
     };
     let table: String = OPTIONS.iter().map(row).collect();
-    let docs = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/uci.md")).unwrap();
-    assert!(docs.contains(&table), "docs/uci.md should hold:\n{table}");
+    let docs =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/manual/uci.md")).unwrap();
+    assert!(docs.contains(&table), "docs/manual/uci.md should hold:\n{table}");
 }

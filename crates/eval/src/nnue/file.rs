@@ -1,4 +1,4 @@
-//! The `.net` file. `docs/formats.md` gives the bytes.
+//! The `.net` file. `docs/internals/formats.md` gives the bytes.
 
 use std::{
     error::Error,

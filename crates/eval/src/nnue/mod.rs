@@ -1,5 +1,5 @@
 //! NNUE, the efficiently updatable neural network: a feature transformer shared by both perspectives,
-//! SCReLU, and an output bucket chosen by the number of pieces. `docs/network.md` explains the design.
+//! SCReLU, and an output bucket chosen by the number of pieces. `docs/internals/network.md` explains the design.
 //!
 //! A [`Network`] scores any position from scratch. A search uses an [`AccumulatorStack`], which gives
 //! the same scores from the few features that each move changes.

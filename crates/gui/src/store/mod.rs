@@ -1,4 +1,4 @@
-//! The library: one SQLite file, which `docs/formats.md` describes.
+//! The library: one SQLite file, which `docs/internals/formats.md` describes.
 //!
 //! Each change is one transaction, so a killed server loses only what it had not confirmed, and several
 //! servers can share the file.

@@ -1,4 +1,4 @@
-//! The JSON shapes of `docs/api.md`, and their ways to and from the engine's types.
+//! The JSON shapes of `docs/manual/api.md`, and their ways to and from the engine's types.
 
 mod game;
 mod position;

@@ -1,7 +1,7 @@
 //! Self-play data: `.games` files, which hold whole games with a score for every move.
 //!
 //! A file is a row of records and nothing else, so files can be joined with `cat`.
-//! `docs/formats.md` gives the bytes.
+//! `docs/internals/formats.md` gives the bytes.
 
 mod appender;
 mod codec;

@@ -1,4 +1,4 @@
-//! A trainer's whole state in a file. `docs/formats.md` gives the bytes.
+//! A trainer's whole state in a file. `docs/internals/formats.md` gives the bytes.
 
 use anyhow::{Context, ensure};
 use plumb_eval::nnue::Shape;

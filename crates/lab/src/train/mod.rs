@@ -1,4 +1,4 @@
-//! Train a network on self-play games. `docs/network.md` explains the method.
+//! Train a network on self-play games. `docs/internals/network.md` explains the method.
 
 mod checkpoint;
 mod gradient;

@@ -1,4 +1,4 @@
-/** The shapes of docs/api.md, as far as the page reads them. */
+/** The shapes of docs/manual/api.md, as far as the page reads them. */
 
 export type Variant = 'standard' | 'chess960';
 export type Score = { cp: number } | { mate: number };
