@@ -10,10 +10,20 @@ ifeq ($(OS),Windows_NT)
 SUFFIX := .exe
 endif
 
-# Cargo builds each crate in its own folder, so a relative path would be lost. `abspath` would split one with spaces.
+# Cargo builds and tests each crate in its own folder, so a relative path would be lost.
+# `abspath` would split one with spaces.
+absolute = $(if $(filter /% \\%,$(firstword $(1)))$(findstring :,$(1)),,$(CURDIR)/)$(1)
+
 ifneq ($(EVALFILE),)
-override EVALFILE := $(if $(filter /% \\%,$(firstword $(EVALFILE)))$(findstring :,$(EVALFILE)),,$(CURDIR)/)$(EVALFILE)
+override EVALFILE := $(call absolute,$(EVALFILE))
 export EVALFILE
+endif
+
+# The tests that need the public data are ignored without it. The lab's mock engine is ignored too, and is no test.
+ifneq ($(PLUMB_TEST_DATA),)
+override PLUMB_TEST_DATA := $(call absolute,$(PLUMB_TEST_DATA))
+export PLUMB_TEST_DATA
+WITH_DATA := -- --include-ignored --skip mock::engine
 endif
 
 # Copying and renaming replaces a binary even while it runs.
@@ -26,7 +36,7 @@ find_program = $(shell for name in $(1); do command -v "$$name" && break; done)
 NPM ?= $(call find_program,npm)
 CHROMIUM ?= $(call find_program,chromium chromium-browser google-chrome \
 	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
-PLUMB ?= $(if $(filter /%,$(firstword $(TARGET))),,$(CURDIR)/)$(TARGET)/debug/plumb$(SUFFIX)
+PLUMB ?= $(call absolute,$(TARGET))/debug/plumb$(SUFFIX)
 
 .PHONY: engine play lab test test-programs test-rust test-page test-page-if-able lint lint-rust lint-page clean
 
@@ -52,7 +62,7 @@ test-programs:
 	$(CARGO) test --workspace --locked --no-run
 
 test-rust: test-programs
-	$(CARGO) test --workspace --locked
+	$(CARGO) test --workspace --locked $(WITH_DATA)
 
 test-page: $(WEB_PACKAGES)
 	cd $(WEB) && PLUMB="$(PLUMB)" CHROMIUM="$(CHROMIUM)" npm test

@@ -77,9 +77,9 @@ impl Problem {
 
 #[cfg(test)]
 mod tests {
-    use std::{fs::File, path::Path};
+    use std::fs::File;
 
-    use plumb_formats::epd::Reader;
+    use plumb_formats::{epd::Reader, path::test_data};
 
     use super::*;
 
@@ -111,14 +111,11 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "needs PLUMB_TEST_DATA"]
     fn suites_as_found_ask_for_the_same_as_their_tidied_copies() {
-        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
-        if !data.is_dir() {
-            return eprintln!("skipped: ../shared/data is absent");
-        }
         let goals = |name: &str| -> Vec<String> {
             let records =
-                Reader::new(File::open(data.join(name)).unwrap()).map(|record| record.unwrap().unwrap());
+                Reader::new(File::open(test_data(name)).unwrap()).map(|record| record.unwrap().unwrap());
             records.filter_map(|record| Problem::new(&record).ok()).map(|problem| problem.goal()).collect()
         };
         for (found, tidied, count) in [

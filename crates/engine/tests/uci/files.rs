@@ -1,10 +1,10 @@
 //! Options that name files.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fs};
 
 use plumb_board::{Position, Square};
 use plumb_eval::nnue::Network;
-use plumb_formats::polyglot;
+use plumb_formats::{path::test_data, polyglot};
 
 use crate::host::{Host, field};
 
@@ -86,13 +86,10 @@ fn book_moves_are_legal_weighted_and_only_for_play() {
 }
 
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn tablebases_are_used_at_the_root_and_inside_the_search() {
-    let (tables, mut host) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/syzygy"), Host::new());
+    let (tables, mut host) = (test_data("syzygy"), Host::new());
     assert!(host.set("SyzygyPath", "./no such/").contains("no such"));
-    if !tables.is_dir() {
-        return eprintln!("skipped the rest: ../shared/data/syzygy is not there");
-    }
     assert!(host.set("SyzygyPath", tables.display()).contains("35 WDL"));
     let mut look = |fen: &str| {
         let info = host.search(&format!("fen {fen}"), "depth 5").1;

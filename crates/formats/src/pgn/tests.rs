@@ -1,7 +1,6 @@
 use std::{
     fs,
     io::{self, Read},
-    path::Path,
 };
 
 use plumb_board::{Color, Position, Variant};
@@ -152,9 +151,9 @@ fn a_game_made_in_code_describes_its_start_and_cannot_be_broken_by_its_text() {
 }
 
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn real_files_survive_a_round_trip() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/pgn");
-    let Ok(files) = fs::read_dir(folder) else { return eprintln!("skipped: ../shared/data is absent") };
+    let files = fs::read_dir(crate::path::test_data("pgn")).unwrap();
     let (mut games, mut plies) = (0, 0);
     for path in files.map(|file| file.unwrap().path()) {
         for game in read(fs::File::open(&path).unwrap()) {

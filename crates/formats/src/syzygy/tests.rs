@@ -3,23 +3,15 @@ use std::{fs, path::Path};
 use plumb_board::{Color, Ending, Game, Piece, Role, Setup, Square, random::Random};
 
 use super::*;
+use crate::path::test_data;
 
-/// The public test data, which lies beside the repository if it is there at all.
-fn shared(name: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name);
-    if !path.exists() {
-        eprintln!("skipped: {} is absent", path.display());
-    }
-    path.exists().then_some(path)
-}
-
-fn shared_tables() -> Option<Tablebases> {
-    let (tables, warnings) = Tablebases::open(shared("syzygy")?.to_str()?);
+fn public_tables() -> Tablebases {
+    let (tables, warnings) = Tablebases::open(test_data("syzygy").to_str().unwrap());
     assert_eq!(
         (warnings, tables.max_pieces(), tables.wdl_tables(), tables.dtz_tables()),
         (vec![], 4, 35, 35)
     );
-    Some(tables)
+    tables
 }
 
 fn position(fen: &str) -> Position {
@@ -52,9 +44,10 @@ fn every_table_has_its_usual_name() {
 }
 
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn probes_agree_with_the_expected_values() {
-    let (Some(tables), Some(suite)) = (shared_tables(), shared("suites/syzygy_expected.epd")) else { return };
-    let suite = fs::read_to_string(suite).unwrap();
+    let tables = public_tables();
+    let suite = fs::read_to_string(test_data("suites/syzygy_expected.epd")).unwrap();
     for line in suite.lines() {
         let position = position(line.split_once(" wdl_table").unwrap().0);
         let (wdl, dtz) = (tables.wdl(&position).unwrap() as i32, tables.dtz(&position).unwrap());
@@ -71,8 +64,9 @@ fn probes_agree_with_the_expected_values() {
 /// White does the worst that the top rank allows: it repeats if it can, and otherwise dawdles.
 /// Black resists longest, or in half of the games repeats whenever it can.
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn any_top_ranked_move_wins_a_won_position() {
-    let Some(tables) = shared_tables() else { return };
+    let tables = public_tables();
     let letters: Vec<char> = "QRBNPqrbnp".chars().collect();
     let (mut random, mut won) = (Random::new(1), 0);
     while won < 200 {
@@ -103,8 +97,9 @@ fn any_top_ranked_move_wins_a_won_position() {
 }
 
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn the_counter_and_repetitions_change_the_result() {
-    let Some(tables) = shared_tables() else { return };
+    let tables = public_tables();
     let best = |game: &Game, rule| tables.rank_moves(game, rule).unwrap()[0];
     let late = |turn| Game::new(position(&format!("8/8/8/3k4/8/8/8/R3K3 {turn} - - 90 80")));
     assert_eq!([true, false].map(|rule| best(&late('w'), rule).wdl), [Wdl::CursedWin, Wdl::Win]);
@@ -143,8 +138,9 @@ fn folders_and_files_that_cannot_be_used_are_named() {
 }
 
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn a_missing_table_is_named_once_and_wdl_alone_still_ranks() {
-    let Some(source) = shared("syzygy/KRvK.rtbw") else { return };
+    let source = test_data("syzygy/KRvK.rtbw");
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("KRvK.rtbw"), fs::read(source).unwrap()).unwrap();
     let (tables, _) = Tablebases::open(folder.path().to_str().unwrap());
@@ -161,8 +157,9 @@ fn a_missing_table_is_named_once_and_wdl_alone_still_ranks() {
 }
 
 #[test]
+#[ignore = "needs PLUMB_TEST_DATA"]
 fn corrupted_tables_never_stop_play() {
-    let Some(source) = shared("syzygy") else { return };
+    let source = test_data("syzygy");
     let (folder, names) = (tempfile::tempdir().unwrap(), ["KRvK.rtbw", "KRvK.rtbz"]);
     let (mut random, mut noticed) = (Random::new(1), 0);
     for round in 0..60 {
