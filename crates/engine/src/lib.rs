@@ -34,6 +34,7 @@ mod options;
 #[doc(hidden)]
 pub mod prover;
 mod resources;
+pub mod san;
 mod saved;
 mod search_job;
 mod skill;
