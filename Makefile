@@ -1,6 +1,8 @@
 # EXE and EVALFILE are OpenBench's: the name of the binary, and the net to embed in it.
 EXE ?= plumb
 CARGO ?= cargo
+PYTHON ?= python3
+ACTIONLINT ?= actionlint
 # OpenBench passes nothing else, so a branch that is to be tuned says so with an empty file named TUNE.
 FEATURES ?= $(if $(wildcard TUNE),tune)
 TARGET := $(or $(CARGO_TARGET_DIR),target)
@@ -38,18 +40,30 @@ CHROMIUM ?= $(call find_program,chromium chromium-browser google-chrome \
 	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
 PLUMB ?= $(call absolute,$(TARGET))/debug/plumb$(SUFFIX)
 
-.PHONY: engine play lab test test-programs test-rust test-page test-page-if-able lint lint-rust lint-page clean
+# The binary that `engine` leaves, as a command.
+ENGINE := $(if $(findstring /,$(EXE)),,./)$(EXE:.exe=)$(SUFFIX)
+
+.PHONY: engine play lab dist package benchmarks clean
+.PHONY: test test-programs test-rust test-page test-page-if-able check-cpu-paths
+.PHONY: lint lint-rust lint-aside lint-page lint-workflows
 
 engine:
 	$(CARGO) build --release --locked --package plumb-chess --features "$(FEATURES)"
 	$(call install_as,plumb,$(EXE))
 
 play: engine
-	"$(if $(findstring /,$(EXE)),,./)$(EXE)" play $(ARGS)
+	"$(ENGINE)" play $(ARGS)
 
 lab:
 	$(CARGO) build --release --locked --package plumb-lab
 	$(call install_as,plumb-lab,plumb-lab)
+
+dist: engine $(WEB_PACKAGES)
+	$(PYTHON) scripts/dist.py "$(ENGINE)" "$(TARGET)/dist"
+
+# The two offered crates, and the three that the second is built from.
+package:
+	$(CARGO) package --locked $(foreach name,board engine eval formats search,--package plumb-$(name)) $(ARGS)
 
 test: test-rust test-page-if-able
 
@@ -67,7 +81,16 @@ test-rust: test-programs
 test-page: $(WEB_PACKAGES)
 	cd $(WEB) && PLUMB="$(PLUMB)" CHROMIUM="$(CHROMIUM)" npm test
 
-lint: lint-rust
+# The code for every kind of CPU must search the same tree.
+check-cpu-paths: engine
+	@nodes() { PLUMB_DISABLE=$$1 "$(ENGINE)" bench 9 | tail -n 1 | cut -d ' ' -f 1; }; expected=$$(nodes ""); \
+	for disabled in avx512 pext avx2,pext,neon; do \
+		found=$$(nodes $$disabled); \
+		echo "bench without $$disabled: $$found nodes, expected $$expected"; \
+		[ "$$found" -eq "$$expected" ] || exit 1; \
+	done
+
+lint: lint-rust lint-aside
 	@if [ -z "$(NPM)" ]; then echo "Skipping the page's lint: npm was not found."; \
 	else $(MAKE) --no-print-directory lint-page; fi
 
@@ -75,6 +98,17 @@ lint-rust:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	$(CARGO) clippy --package plumb-chess --no-default-features --features tune --locked -- -D warnings
+
+# The other two workspaces. Linting links nothing, so libFuzzer need not be compiled.
+lint-aside:
+	export CUSTOM_LIBFUZZER_PATH=unused/libfuzzer.a CARGO_PROFILE_DEV_DEBUG=false \
+		CARGO_TARGET_DIR="$(call absolute,$(TARGET))/aside"; \
+	for workspace in benchmarks/perft fuzz; do \
+		(cd $$workspace && $(CARGO) fmt --check && $(CARGO) clippy --all-targets --locked -- -D warnings) || exit 1; \
+	done
+
+lint-workflows:
+	$(ACTIONLINT) .github/workflows/*.yml
 
 lint-page: $(WEB_PACKAGES)
 	cd $(WEB) && npm run lint
