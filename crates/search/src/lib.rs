@@ -1,43 +1,48 @@
 //! The search: from a position and some limits to the best lines found.
 //!
-//! [`Searcher`] owns the hash table and the threads' memories. Each thread runs a `Worker`, which
-//! deepens its search of the root step by step; `tree/node.rs` is the heart of it. Full-depth threads
-//! check what the others skip, as `audit` describes.
+//! Each part depends only on those above it, and on the small files of types that all of them use.
+//!
+//! | part | owns |
+//! |---|---|
+//! | `transposition`, `history` | The tables |
+//! | `alpha_beta` | One thread's recursive search. `node.rs` is the heart of it |
+//! | `prover` | Proof-number and exhaustive mate search |
+//! | `shared` | The counters and hard limits of one search |
+//! | `audit` | What a full-depth thread does to check what the others skip |
+//! | `deepening` | Iterative deepening, MultiPV, time management and reports |
+//! | `threads` | Lazy SMP, and [`Searcher`], where a search begins |
 //!
 //! Internal to Plumb: anything here may change in any release.
 
+mod alpha_beta;
 mod audit;
-mod clock;
 mod control;
-mod correction;
-mod fortress;
+mod deepening;
 mod history;
 pub mod params;
-mod picker;
-mod policy;
 pub mod prover;
 mod report;
 mod request;
 mod score;
-mod searcher;
-mod shortlist;
+mod shared;
 mod skill;
-mod table;
-mod threats;
-mod tree;
+mod threads;
+mod transposition;
 mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use clock::Clock;
 pub use control::Control;
 pub use report::{Find, FindKind, Line, Progress, Report};
-pub use request::{Limits, Request, RootMove, Tablebase, TablebaseWdl};
+pub use request::{Clock, Limits, Request, RootMove, Tablebase, TablebaseWdl};
 pub use score::{Bound, Score};
-pub use searcher::Searcher;
 pub use skill::Skill;
-pub use table::{OutOfMemory, SharedTranspositionTable};
+pub use threads::Searcher;
+pub use transposition::{OutOfMemory, SharedTranspositionTable};
 pub use units::MAX_DEPTH;
+
+/// Enough stack for the longest line, also in an unoptimised build.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Locks a mutex even if a panic has poisoned it. What it guards must never be left half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -71,16 +71,20 @@ macro_rules! tunables {
 }
 
 tunables! {
+    // Aspiration windows.
     aspiration_depth = 4 in 2..=8, off 255;
     aspiration_margin = 15 in 4..=60;
     aspiration_growth_percent = 45 in 20..=120;
     aspiration_reduction_limit = 3 in 0..=5;
 
+    // Fifty-move scaling of the static evaluation.
     fifty_move_fade_plies = 220 in 120..=400;
 
+    // Hindsight extension and reduction.
     hindsight_extension_plies = 3 in 1..=6;
     hindsight_reduction_margin = 106 in 0..=250;
 
+    // Reverse futility pruning (RFP). Doubt is `StaticEval::complexity`.
     reverse_futility_depth = 9 in 4..=12, off 0;
     reverse_futility_margin = 91 in 30..=160;
     reverse_futility_base = 1 in -40..=80;
@@ -88,6 +92,7 @@ tunables! {
     reverse_futility_doubt_percent = 40 in 0..=150;
     reverse_futility_when_safe = 53 in 0..=100;
 
+    // Null move pruning (NMP).
     null_move_depth = 3 in 1..=5, off 255;
     null_move_margin = 66 in 0..=200;
     null_move_margin_per_ply = 8 in 0..=25;
@@ -97,6 +102,7 @@ tunables! {
     null_move_surplus_plies = 3 in 1..=6;
     null_move_verification_depth = 14 in 6..=20;
 
+    // Late move pruning (LMP), futility pruning, history pruning and SEE pruning.
     late_move_base = 5 in 1..=8, off 999;
     late_move_sixteenths = 16 in 6..=32;
     history_per_ply_of_pruning = 5350 in 2500..=14000;
@@ -110,6 +116,7 @@ tunables! {
     quiet_exchange_margin = 21 in 6..=60;
     noisy_exchange_margin = 98 in 30..=180;
 
+    // Singular extensions (SE) and check extensions.
     singular_depth = 6 in 4..=10;
     singular_entry_slack = 3 in 1..=5, off -255;
     singular_margin_sixteenths = 18 in 6..=48;
@@ -119,6 +126,7 @@ tunables! {
     extension_reach_percent = 200 in 100..=300;
     check_extension_depth = 1 in 1..=12, off 255;
 
+    // Late move reductions (LMR). A relief lessens the reduction.
     reduction_depth = 2 in 2..=4, off 255;
     quiet_reduction_base = 981 in 0..=1800;
     quiet_reduction_slope = 354 in 200..=700;
@@ -139,10 +147,12 @@ tunables! {
     deeper_research_margin = 50 in 10..=160;
     shallower_research_margin = 8 in 0..=40;
 
+    // Quiescence search.
     quiescence_futility_margin = 151 in 30..=400;
     quiescence_exchange_floor = -33 in -150..=0;
     quiescence_moves = 2 in 1..=6;
 
+    // History and move ordering. Blame is the malus, and surprise the prior countermove bonus.
     history_bonus_per_ply = 341 in 80..=550;
     history_bonus_offset = 100 in 0..=300;
     history_bonus_limit = 2400 in 800..=4500, off 0;
@@ -160,12 +170,14 @@ tunables! {
     escape_bonus = 8000 in 0..=20000;
     check_bonus = 8000 in 0..=20000;
 
+    // Correction history.
     pawn_correction_weight = 58 in 0..=160;
     piece_correction_weight = 66 in 0..=160;
     minor_correction_weight = 48 in 0..=140;
     move_correction_weight = 72 in 0..=160;
     correction_rate_percent = 23 in 4..=50, off 0;
 
+    // Time management.
     moves_to_plan_for = 32 in 12..=50;
     moves_to_reserve_for = 60 in 30..=100;
     least_spendable_percent = 10 in 2..=30;

@@ -6,7 +6,7 @@ use plumb_board::Move;
 
 use crate::{Bound, Score};
 
-/// A root move with the play that is expected to follow.
+/// A principal variation (PV): a root move with the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     /// Never empty. With a mate score it runs to the mate.
@@ -15,7 +15,7 @@ pub struct Line {
     pub score: Score,
     pub bound: Bound,
     pub depth: u32,
-    /// The longest line looked at, in plies.
+    /// The longest line looked at, in plies: `seldepth`.
     pub selective_depth: u32,
 }
 
@@ -52,10 +52,10 @@ pub enum FindKind {
     BetterMove,
 }
 
-/// News from a running search.
+/// What a running search tells its observer.
 #[derive(Clone, Debug)]
 pub enum Progress {
-    /// The lines so far, and the thousandths of the hash table in use.
+    /// The lines so far, and the thousandths of the transposition table in use.
     Lines { report: Report, hash_full: u32 },
     /// A full-depth thread's find, as the search takes it up.
     Find(Find),

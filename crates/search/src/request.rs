@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use plumb_board::{Game, Move, Position};
 
-use crate::{Clock, Report, Score, Skill, units::Ply};
+use crate::{Report, Score, Skill, units::Ply};
 
 pub struct Request<'a> {
     pub game: &'a Game,
     /// The legal moves to choose from.
     pub root_moves: Vec<RootMove>,
-    /// How many of the best moves get a line and an exact score.
+    /// MultiPV: how many of the best moves get a line and an exact score.
     pub lines: usize,
     pub limits: Limits,
     pub tablebase: Option<&'a dyn Tablebase>,
@@ -36,6 +36,12 @@ impl<'a> Request<'a> {
             started: Instant::now(),
         }
     }
+
+    /// Whether a deeper line from another thread may be the answer. Scores of different depths would not
+    /// rank several lines fairly, nor honour a depth limit.
+    pub(crate) fn takes_any_depth(&self) -> bool {
+        self.lines <= 1 && self.limits.depth.is_none()
+    }
 }
 
 /// The search ends at the first limit that it meets.
@@ -49,6 +55,17 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// Ends on finding a mate in at most this many moves, or on showing that there is none.
     pub mate: Option<u32>,
+}
+
+/// The clock of the side to move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    pub remaining: Duration,
+    pub increment: Duration,
+    /// Moves until more time is added; none in sudden death.
+    pub moves_to_go: Option<u32>,
+    /// What each move loses on its way to the clock.
+    pub overhead: Duration,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +83,7 @@ impl From<Move> for RootMove {
     }
 }
 
-/// The result of a position under perfect play, for the side to move.
+/// Win, draw or loss (WDL): the result of a position under perfect play, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TablebaseWdl {
     Win,
@@ -84,7 +101,7 @@ impl TablebaseWdl {
     }
 }
 
-/// Endgame tables, however they are stored.
+/// Endgame tablebases, however they are stored.
 pub trait Tablebase: Sync {
     /// The result of a position just after a capture or pawn move, if it is known and worth looking
     /// up with `depth` plies left to search.

@@ -66,7 +66,7 @@ impl Score {
         (self.is_decided() && self.plies_to_mate().is_none()).then(|| Self::TABLEBASE_WIN.0 - self.0.abs())
     }
 
-    /// A decided score moved `plies` further away; the hash table counts from the node, not the root.
+    /// A decided score moved `plies` further away; the TT counts from the node, not the root.
     #[inline(always)]
     pub(crate) fn delayed(self, plies: i32) -> Self {
         if self.is_decided() { self - plies * self.0.signum() } else { self }
@@ -108,9 +108,9 @@ impl Sub<i32> for Score {
 /// What a search has shown about the true score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
-    /// It is at least the score found.
+    /// It is at least the score found: the search failed high.
     Lower,
-    /// It is at most the score found.
+    /// It is at most the score found: the search failed low.
     Upper,
     Exact,
 }

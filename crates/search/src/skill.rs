@@ -1,4 +1,4 @@
-//! Playing weaker by seeing less.
+//! Skill levels: playing weaker by seeing less.
 
 use plumb_board::{Move, Position, random::Random};
 
@@ -15,7 +15,7 @@ pub struct Skill {
 
 impl Skill {
     #[inline(always)]
-    pub(crate) fn misjudgement(&self, position: &Position) -> i32 {
+    pub(crate) fn noise(&self, position: &Position) -> i32 {
         if self.eval_noise == 0 {
             return 0;
         }
@@ -25,7 +25,7 @@ impl Skill {
     }
 
     #[inline(always)]
-    pub(crate) fn overlooks(&self, position: &Position, mv: Move) -> bool {
+    pub(crate) fn misses(&self, position: &Position, mv: Move) -> bool {
         self.missed_per_mille > 0 && {
             let chance = usize::from(self.missed_per_mille) * (3 + mv.from().distance(mv.to())) / 4;
             Random::new(position.key() ^ self.seed ^ u64::from(mv.to_bits())).below(1000) < chance

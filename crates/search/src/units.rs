@@ -1,4 +1,4 @@
-//! The two ways of counting plies, as types that cannot be mixed up.
+//! The two ways of counting plies, as types that cannot be mixed up, and the counts of a search's work.
 
 use std::{
     cmp::Ordering,
@@ -7,8 +7,17 @@ use std::{
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u32 = 240;
+/// The halfmove clock at which the fifty-move rule draws.
+pub const FIFTY_MOVES: u32 = 100;
 
-/// How many plies are left to search before only captures are followed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    /// Moves made, in quiescence search too.
+    pub nodes: u64,
+    pub tablebase_hits: u64,
+}
+
+/// How many plies are left to search before the horizon, where quiescence search takes over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Depth(pub i32);
 

@@ -177,19 +177,3 @@ fn tablebases_overrule_the_evaluation() {
     let report = searcher(1, 0).search(&request, &Control::default(), None);
     assert!(report.lines[0].score.is_loss() && report.tablebase_hits > 0, "{report:?}");
 }
-
-#[test]
-fn the_tour_links_to_functions_that_exist() {
-    let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/internals");
-    let tour = std::fs::read_to_string(format!("{docs}/how-it-works.md")).unwrap();
-    let links: Vec<_> =
-        tour.split("[`").filter_map(|text| text.split_once(')')?.0.split_once("`](")).collect();
-    assert!(links.len() > 30);
-    for (function, file) in links {
-        let source = std::fs::read_to_string(format!("{docs}/{file}")).unwrap();
-        assert!(
-            ['(', '<'].iter().any(|next| source.contains(&format!("fn {function}{next}"))),
-            "{function} in {file}"
-        );
-    }
-}

@@ -7,7 +7,7 @@ use std::{
 
 use plumb_board::{Move, Position};
 
-use super::{Agent, Interrupted, Mate, Prover, StopCondition, Supervisor};
+use super::{Interrupted, Mate, Poll, Prover, ProverThread, StopCondition};
 
 /// What one position costs at worst, in a map that has just doubled and in the set used to list it.
 const BYTES_PER_STEP: usize = 64;
@@ -39,21 +39,21 @@ impl From<Interrupted> for ProofError {
 }
 
 impl Prover {
-    /// The proof of the mate found, which may turn out shorter. What the notes have lost is found again.
-    pub fn proof(&self, patience: StopCondition) -> Result<Proof, ProofError> {
-        self.supervised_proof(&|_| patience.lasts())
+    /// The proof of the mate found, which may turn out shorter. What the table has lost is found again.
+    pub fn proof(&self, stop: StopCondition) -> Result<Proof, ProofError> {
+        self.polled_proof(&|_| !stop.is_met())
     }
 
-    pub(super) fn supervised_proof(&self, supervisor: Supervisor) -> Result<Proof, ProofError> {
+    pub(super) fn polled_proof(&self, poll: Poll) -> Result<Proof, ProofError> {
         let mate = self.known().mate.ok_or(ProofError::NoMate)?;
         let mut proof = Proof { root: self.root.clone(), answers: HashMap::new() };
-        let moves = Agent::new(self, 0, supervisor).answer_defences(&self.root, mate, &mut proof.answers)?;
+        let moves = ProverThread::new(self, 0, poll).answer_defences(&self.root, mate, &mut proof.answers)?;
         self.record(Mate { moves, ..mate });
         Ok(proof)
     }
 }
 
-impl Agent<'_> {
+impl ProverThread<'_> {
     /// Enters `mate` and all that it needs into `answers`, and returns its true length there.
     fn answer_defences(
         &mut self,
@@ -85,16 +85,16 @@ impl Agent<'_> {
     }
 
     fn find_again(&mut self, position: &Position, moves: u8) -> Result<Mate, ProofError> {
-        // A hunt that succeeds at once never says that it was interrupted.
-        if self.is_retreating {
+        // A search that succeeds at once never says that it was interrupted.
+        if self.is_unwinding {
             return Err(ProofError::Interrupted);
         }
-        let moves = self.prover.notes.get(position.key()).mate_within.map_or(moves, |known| known.min(moves));
-        if let Some(mate) = self.hunt(position, moves)? {
+        let moves = self.prover.table.get(position.key()).mate_within.map_or(moves, |known| known.min(moves));
+        if let Some(mate) = self.dfpn(position, moves)? {
             return Ok(mate);
         }
         (1..=moves)
-            .find_map(|moves| self.sweep(position, moves).transpose())
+            .find_map(|moves| self.exhaustive_search(position, moves).transpose())
             .ok_or(ProofError::NoMate)?
             .map_err(Into::into)
     }

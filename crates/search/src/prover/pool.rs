@@ -1,0 +1,168 @@
+//! The prover in the service of a search, where the game's rules hold: a mate must come before the
+//! fifty-move draw, must pass no position for the third time, and must start with an allowed move.
+
+use std::sync::{
+    Arc, Mutex, OnceLock,
+    atomic::{AtomicU8, Ordering::Relaxed},
+};
+
+use plumb_board::{Game, Move, Position};
+
+use super::{DFPN_SHARE, GameRules, MAX_MOVES, Poll, Prover, ProverThread, table::ProofTable};
+use crate::{
+    Bound, Line, Score, lock,
+    units::{FIFTY_MOVES, Ply},
+};
+
+/// Mates against us get less time, and so this many times less memory.
+const THEIR_MEMORY_DIVISOR: usize = 4;
+/// The memory that building a proof may take at least.
+const LEAST_PROOF_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Do we mate, starting with one of these moves?
+    MateAmong(Vec<Move>),
+    /// Are we mated after this move?
+    MatedAfter(Move),
+}
+
+/// Keeps each goal's prover from turn to turn, for all threads of one search.
+pub struct ProverPool<'a> {
+    game: &'a Game,
+    bytes: usize,
+    dfpn_share: u64,
+    /// For our mates and for theirs. Most searches never ask, so they are made on demand.
+    tables: [OnceLock<Option<Arc<ProofTable>>>; 2],
+    tasks: Mutex<Vec<Arc<ProofTask>>>,
+}
+
+/// The work on one goal.
+pub struct ProofTask {
+    goal: Goal,
+    prover: Prover,
+    dfpn_share: u64,
+    /// The length of the last mate that was handed out.
+    claimed: AtomicU8,
+}
+
+impl<'a> ProverPool<'a> {
+    /// Unless it `must_rule_out` a mate, the exhaustive search runs only when df-pn has nothing left to try.
+    pub fn new(game: &'a Game, bytes: usize, must_rule_out: bool) -> Self {
+        let dfpn_share = if must_rule_out { DFPN_SHARE } else { u64::MAX };
+        Self { game, bytes, dfpn_share, tables: Default::default(), tasks: Mutex::default() }
+    }
+
+    /// None if there is no memory for it.
+    pub fn task(&self, goal: Goal) -> Option<Arc<ProofTask>> {
+        let mut tasks = lock(&self.tasks);
+        if let Some(task) = tasks.iter().find(|task| task.goal == goal) {
+            return Some(Arc::clone(task));
+        }
+        let root = self.game.position();
+        let (root, first_moves, table, bytes) = match &goal {
+            Goal::MateAmong(moves) => (root.clone(), Some(moves.clone()), &self.tables[0], self.bytes),
+            Goal::MatedAfter(mv) => {
+                (root.play(*mv), None, &self.tables[1], self.bytes / THEIR_MEMORY_DIVISOR)
+            }
+        };
+        let table = table.get_or_init(|| ProofTable::new(bytes).ok().map(Arc::new)).clone()?;
+        let rules = GameRules { first_moves, drawn: self.drawn() };
+        let prover = Prover::with_rules(root, rules, table, bytes.max(LEAST_PROOF_BYTES));
+        tasks.push(Arc::new(ProofTask {
+            goal,
+            prover,
+            dfpn_share: self.dfpn_share,
+            claimed: u8::MAX.into(),
+        }));
+        tasks.last().cloned()
+    }
+
+    /// A proof never repeats itself, so only what the game has seen twice can come a third time. A line
+    /// back to the root gains nothing, and must not get round the list of first moves.
+    fn drawn(&self) -> Vec<u64> {
+        let keys = self.game.repeatable_keys();
+        let seen_before = keys.iter().enumerate().filter(|&(index, key)| keys[..index].contains(key));
+        seen_before.map(|(_, &key)| key).chain([self.game.position().key()]).collect()
+    }
+}
+
+impl ProofTask {
+    /// The longest mate that no fifty-move draw can forestall.
+    pub fn reach(&self) -> u8 {
+        let (root, is_theirs) = (&self.prover.root, matches!(self.goal, Goal::MatedAfter(_)));
+        if is_theirs && self.prover.is_drawn(root) { 0 } else { moves_before_the_draw(root) }
+    }
+
+    /// Whether a mate in at most `moves` has been ruled out.
+    pub fn has_none_within(&self, moves: u8) -> bool {
+        self.prover.known().none_within >= moves
+    }
+
+    /// How many times as costly it looks to rule a mate out as to prove one. In ordinary positions this
+    /// stays in single figures; where the defender is short of moves it runs into the hundreds.
+    pub fn disproof_ratio(&self) -> u32 {
+        let [to_prove, to_rule_out] = *lock(&self.prover.numbers);
+        to_rule_out / to_prove.max(1)
+    }
+
+    /// Works until there is a new mate in at most `longest` moves, or the turn is over. A mate is then
+    /// proved in full, whatever the time, and returned as a line from the search's root.
+    pub fn take_turn(
+        &self,
+        longest: u8,
+        seed: u64,
+        turn_goes_on: &(dyn Fn() -> bool + Sync),
+        search_goes_on: Poll,
+    ) -> Option<Line> {
+        let unclaimed = || self.prover.known().mate.filter(|mate| mate.moves < self.claimed.load(Relaxed));
+        let poll = |nodes: u64| search_goes_on(nodes) && turn_goes_on() && unclaimed().is_none();
+        ProverThread::new(&self.prover, seed, &poll).work(longest.min(self.reach()), self.dfpn_share);
+
+        let found = unclaimed().filter(|mate| self.claimed.fetch_min(mate.moves, Relaxed) > mate.moves);
+        let mut moves = found.and_then(|_| self.prover.polled_proof(search_goes_on).ok())?.longest_line();
+        let length = moves.len().div_ceil(2) as u8;
+        self.claimed.fetch_min(length, Relaxed);
+        self.prover.record(super::Mate { moves: length, first: *moves.first()? });
+        let score = match self.goal {
+            Goal::MateAmong(_) => Score::mate_at(Ply(moves.len() as u8)),
+            Goal::MatedAfter(mv) => {
+                moves.insert(0, mv);
+                -Score::mate_at(Ply(moves.len() as u8))
+            }
+        };
+        Some(Line { score, bound: Bound::Exact, depth: 0, selective_depth: moves.len() as u32, moves })
+    }
+}
+
+fn moves_before_the_draw(position: &Position) -> u8 {
+    (FIFTY_MOVES.saturating_sub(position.halfmove_clock()).div_ceil(2) as u8).min(MAX_MOVES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first mate that a fresh pool finds in the position of the fool's mate, and its moves.
+    fn first_answer(moves: &str, goal: impl Fn(&Position) -> Goal) -> Option<(Score, String)> {
+        let mut game = Game::default();
+        moves.split(' ').for_each(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
+        let task = ProverPool::new(&game, 1 << 16, false).task(goal(game.position())).unwrap();
+        let line = task.take_turn(2, 0, &|| true, &|_| true)?;
+        Some((line.score, line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")))
+    }
+
+    #[test]
+    fn a_mate_for_either_side_is_a_line_from_the_root() {
+        let after = |text| move |position: &Position| Goal::MatedAfter(position.parse_move(text).unwrap());
+        let mated = (-Score::mate_at(Ply(2)), "g2g4 d8h4".to_owned());
+        assert_eq!(first_answer("f2f3 e7e5", after("g2g4")), Some(mated));
+        assert_eq!(first_answer("f2f3 e7e5", after("g2g3")), None);
+
+        let among_all = |position: &Position| Goal::MateAmong(position.legal_moves());
+        assert_eq!(
+            first_answer("f2f3 e7e5 g2g4", among_all),
+            Some((Score::mate_at(Ply(1)), "d8h4".to_owned()))
+        );
+    }
+}
