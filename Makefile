@@ -61,6 +61,11 @@ lab:
 dist: engine $(WEB_PACKAGES)
 	$(PYTHON) scripts/dist.py "$(ENGINE)" "$(TARGET)/dist"
 
+benchmarks: lab
+	$(MAKE) --no-print-directory engine EXE=plumb-tune FEATURES=tune
+	$(MAKE) --no-print-directory engine
+	$(PYTHON) benchmarks/measure.py --plumb "$(ENGINE)" $(ARGS)
+
 # The two offered crates, and the three that the second is built from.
 package:
 	$(CARGO) package --locked $(foreach name,board engine eval formats search,--package plumb-$(name)) $(ARGS)
@@ -118,4 +123,4 @@ $(WEB_PACKAGES): $(WEB)/package-lock.json
 
 clean:
 	$(CARGO) clean
-	rm -f plumb$(SUFFIX) plumb-lab$(SUFFIX)
+	rm -f plumb$(SUFFIX) plumb-lab$(SUFFIX) plumb-tune$(SUFFIX)

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Run `plumb prove` on each `dm` problem of an EPD file, and have another program check every proof.
+"""Run `plumb prove` on each `dm` problem of an EPD file, and check every proof.
 
-    scripts/prove_suite.py ./plumb MATES.epd ../shared/tools/proof_check.py
+    scripts/prove_suite.py ./plumb MATES.epd
 """
 
 import argparse
 import json
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,8 @@ def attempt(args: argparse.Namespace, problem: str) -> list[str]:
         result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         if result["result"] != "mate":
             return [result["result"]]
-        check = subprocess.run([sys.executable, args.checker, proof], capture_output=True, text=True)
+        checker = shlex.split(args.checker) if args.checker else [args.engine, "verify"]
+        check = subprocess.run([*checker, proof], capture_output=True, text=True)
     if check.returncode != 0:
         print(f"{fen}: {check.stdout}{check.stderr}", end="", flush=True)
     length = "under" if result["moves"] < published else "over" if result["moves"] > published else "at"
@@ -36,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("engine")
     parser.add_argument("problems", type=Path)
-    parser.add_argument("checker")
+    parser.add_argument("--checker", help="a command that takes a proof, in place of `plumb verify`")
     parser.add_argument("--seconds", default="2")
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()

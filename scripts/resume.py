@@ -88,9 +88,10 @@ def main() -> None:
     parser.add_argument("positions", type=Path, nargs="?", help="the first ten are used")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--kills", type=int, default=50)
     args = parser.parse_args()
     if args.check == "kills":
-        sys.exit(1 if count_spoiled(args.engine, 50) else 0)
+        sys.exit(1 if count_spoiled(args.engine, args.kills) else 0)
     if not args.positions:
         parser.error("cost needs an EPD file")
     fens = [" ".join(line.split()[:4]) for line in args.positions.read_text().splitlines()[:10]]
