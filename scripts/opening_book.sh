@@ -4,7 +4,7 @@
 #
 #     scripts/opening_book.sh ./plumb
 set -euo pipefail
-book=$(dirname "$0")/../crates/gui/src/openings.bin
+book=$(dirname "$0")/../crates/analysis/src/openings.bin
 esca=$(cargo metadata --locked --format-version 1 | grep -o '"manifest_path":"[^"]*/esca-[^"]*"' | cut -d '"' -f 4)
 
 awk -F '\t' 'FNR > 1 { print $3, "1/2-1/2\n" }' "$(dirname "$esca")"/data/openings/*.tsv |

@@ -3,6 +3,8 @@
 //! Internal to Plumb: anything here may change in any release.
 
 pub mod explain;
+pub mod json;
+pub mod openings;
 pub mod proof;
 pub mod review;
 pub mod solve;

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
+use plumb_analysis::json::to_line;
 use plumb_board::{Game, Position, Square, Variant};
 use plumb_formats::{
     epd,
@@ -14,7 +15,7 @@ use plumb_formats::{
     polyglot::{self, Book, BookBuilder, BookMove},
     san, text,
 };
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{content::Content, input, output::Output};
 
@@ -118,6 +119,19 @@ fn main_line(record: &pgn::Game) -> Result<Game> {
     Ok(game)
 }
 
+#[derive(Serialize)]
+struct ProbeJson {
+    key: String,
+    moves: Vec<BookMoveJson>,
+}
+
+#[derive(Serialize)]
+struct BookMoveJson {
+    uci: String,
+    san: String,
+    weight: u16,
+}
+
 fn probe(args: &Probe) -> Result<String> {
     let fen = args.fen.join(" ");
     let (position, variant) = match fen.trim() {
@@ -132,9 +146,8 @@ fn probe(args: &Probe) -> Result<String> {
     let rows =
         moves.iter().map(|&BookMove { mv, weight }| (san::write(&position, mv), mv.uci(variant), weight));
     Ok(if args.json {
-        let moves: Vec<_> =
-            rows.map(|(san, uci, weight)| json!({"uci": uci, "san": san, "weight": weight})).collect();
-        json!({"key": format!("{key:016x}"), "moves": moves}).to_string()
+        let moves = rows.map(|(san, uci, weight)| BookMoveJson { uci, san, weight }).collect();
+        to_line(&ProbeJson { key: format!("{key:016x}"), moves })
     } else if moves.is_empty() {
         "The book has no move in this position.".to_owned()
     } else {

@@ -9,11 +9,14 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use indicatif::ProgressBar;
-use plumb_analysis::proof::{self, Progress, ProveJob, Proved, Verdict};
+use plumb_analysis::{
+    json::to_line,
+    proof::{self, Progress, ProveJob, Proved, Verdict},
+};
 use plumb_board::{Position, Variant};
 use plumb_engine::prover::{Findings, MAX_MOVES, Proof, ProofError};
 use plumb_formats::san;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{content::Content, input, interrupt::Interrupts, output::Output, solve::seconds};
 
@@ -92,16 +95,27 @@ fn why_there_is_no_proof(cause: ProofError, megabytes: u32) -> String {
     }
 }
 
-fn as_json(verdict: Verdict, findings: &Findings, variant: Variant) -> String {
-    let mut object = json!({ "result": verdict });
-    if let Some(mate) = findings.mate {
-        object["moves"] = mate.moves.into();
-        object["best"] = mate.first.uci(variant).into();
-        object["shortest"] = findings.is_shortest().into();
-    }
-    object["none_within"] = findings.none_within.into();
-    object["nodes"] = findings.nodes.into();
-    object.to_string()
+#[derive(Serialize)]
+struct ProvedJson {
+    result: Verdict,
+    #[serde(flatten)]
+    mate: Option<MateJson>,
+    none_within: u8,
+    nodes: u64,
+}
+
+#[derive(Serialize)]
+struct MateJson {
+    moves: u8,
+    best: String,
+    shortest: bool,
+}
+
+fn as_json(result: Verdict, findings: &Findings, variant: Variant) -> String {
+    let shortest = findings.is_shortest();
+    let mate =
+        findings.mate.map(|mate| MateJson { moves: mate.moves, best: mate.first.uci(variant), shortest });
+    to_line(&ProvedJson { result, mate, none_within: findings.none_within, nodes: findings.nodes })
 }
 
 fn describe(findings: &Findings, position: &Position) -> String {

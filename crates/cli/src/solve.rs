@@ -10,7 +10,10 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use plumb_analysis::solve::{Attempt, Problem};
+use plumb_analysis::{
+    json::{ScoreJson, to_line},
+    solve::{Attempt, Problem},
+};
 use plumb_engine::{Engine, Event, Limits};
 use plumb_formats::{
     epd::{BadLine, Reader},
@@ -18,7 +21,7 @@ use plumb_formats::{
     shard::Shard,
     text,
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{input, score};
 
@@ -123,7 +126,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 tally.tried += 1;
                 tally.solved += u64::from(attempt.is_solved);
                 print(if args.json {
-                    to_json(&problem, &attempt).to_string()
+                    to_line(&AttemptJson::new(&problem, &attempt))
                 } else {
                     to_text(&problem, &attempt)
                 })?;
@@ -132,7 +135,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 tally.skipped += 1;
                 input::warn(&args.suite, &format!("skipped {bad}"));
                 let BadLine { line, cause } = bad;
-                args.json.then(|| print(json!({ "line": line, "error": cause }).to_string())).transpose()?;
+                args.json.then(|| print(to_line(&SkippedLineJson { line, error: cause }))).transpose()?;
             }
         }
     }
@@ -156,15 +159,35 @@ fn to_text(problem: &Problem, attempt: &Attempt) -> String {
     line.trim_end().to_owned()
 }
 
-fn to_json(problem: &Problem, attempt: &Attempt) -> Value {
-    json!({
-        "line": problem.line,
-        "id": problem.id,
-        "goal": problem.goal(),
-        "solved": attempt.is_solved,
-        "san": san::write(&problem.position, attempt.mv),
-        "score": score::json(attempt.score),
-        "nodes": attempt.analysis.nodes,
-        "seconds": attempt.analysis.elapsed.as_millis() as f64 / 1000.0,
-    })
+#[derive(Serialize)]
+struct AttemptJson<'a> {
+    line: u64,
+    id: Option<&'a str>,
+    goal: String,
+    solved: bool,
+    san: String,
+    score: ScoreJson,
+    nodes: u64,
+    seconds: f64,
+}
+
+impl<'a> AttemptJson<'a> {
+    fn new(problem: &'a Problem, attempt: &Attempt) -> Self {
+        Self {
+            line: problem.line,
+            id: problem.id.as_deref(),
+            goal: problem.goal(),
+            solved: attempt.is_solved,
+            san: san::write(&problem.position, attempt.mv),
+            score: attempt.score.into(),
+            nodes: attempt.analysis.nodes,
+            seconds: attempt.analysis.elapsed.as_millis() as f64 / 1000.0,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct SkippedLineJson {
+    line: u64,
+    error: String,
 }

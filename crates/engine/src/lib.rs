@@ -46,7 +46,11 @@ pub use event::{Analysis, Bound, Event, Find, FindKind, Line, Score, Wdl};
 pub use limits::Limits;
 pub use options::{Evaluation, OPTIONS, OptionError, OptionInfo, OptionKind, Options};
 #[doc(hidden)]
-pub use plumb_search::{Control, MAX_DEPTH};
+pub use plumb_search::{Control, MAX_DEPTH, lock};
 #[doc(hidden)]
 pub use saved::{Bookmark, SavedRequest};
 pub use saved::{SaveError, SavedAnalysis};
+
+/// The stack that a thread needs to search or prove on.
+#[doc(hidden)]
+pub const STACK_BYTES: usize = plumb_search::Searcher::STACK_BYTES;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use plumb_board::Variant;
-use plumb_search::{lock, prover::Proof};
+use plumb_engine::{lock, prover::Proof};
 use tokio::sync::Semaphore;
 
 use crate::{

@@ -3,19 +3,14 @@
 use std::{
     hash::{BuildHasher, RandomState},
     path::Path,
-    sync::LazyLock,
 };
 
+use plumb_analysis::openings;
 use plumb_board::{Game, Move, random::Random};
 use plumb_formats::{
     path::expand_home,
     polyglot::{Book, BookError, BookMove},
 };
-
-/// A move's weight is the number of named lines that contain it.
-pub static BUILT_IN: LazyLock<Book> = LazyLock::new(|| {
-    Book::from_bytes(include_bytes!("openings.bin").to_vec()).expect("the built-in book is sound")
-});
 
 /// Traps and jokes have names too, but few lines behind them. So the engine plays a move of the built-in
 /// book only if it has this many, and this share of the heaviest move's.
@@ -25,7 +20,7 @@ const LEAST_SHARE: u16 = 8;
 /// Heaviest first. An empty path is the built-in book.
 pub fn moves(path: &str, game: &Game) -> Result<Vec<BookMove>, BookError> {
     if path.is_empty() {
-        BUILT_IN.moves_in(game)
+        openings::BOOK.moves_in(game)
     } else {
         Book::open(&expand_home(Path::new(path)))?.moves_in(game)
     }

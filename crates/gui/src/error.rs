@@ -8,18 +8,20 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
-use serde_json::json;
+use ts_rs::TS;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "Refusal")]
 pub struct Error {
     code: Code,
     message: String,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[ts(rename = "ErrorCode")]
 pub enum Code {
     Invalid,
     Forbidden,
@@ -68,7 +70,11 @@ impl From<rusqlite::Error> for Error {
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
-        (self.code.status(), Json(json!({ "error": self }))).into_response()
+        #[derive(Serialize)]
+        struct Body {
+            error: Error,
+        }
+        (self.code.status(), Json(Body { error: self })).into_response()
     }
 }
 

@@ -11,13 +11,14 @@ mod app;
 mod book;
 mod error;
 mod limits;
-mod openings;
 pub mod page;
 mod parameters;
 mod routes;
 mod server;
 mod socket;
 mod store;
+#[cfg(test)]
+mod typescript;
 mod wire;
 
 pub use error::Error;

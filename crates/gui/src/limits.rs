@@ -2,9 +2,9 @@
 
 use std::{ops::RangeInclusive, sync::LazyLock, thread};
 
-use plumb_engine::{OPTIONS, OptionKind};
-use plumb_search::prover;
-use serde_json::{Value, json};
+use plumb_engine::{OPTIONS, OptionKind, prover};
+use serde::Serialize;
+use ts_rs::TS;
 
 use crate::error::{Result, invalid};
 
@@ -43,21 +43,39 @@ pub fn within(name: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64>
     }
 }
 
-pub fn to_json() -> Value {
-    json!({
-        "import_bytes": IMPORT_BYTES,
-        "body_bytes": BODY_BYTES,
-        "state_bytes": STATE_BYTES,
-        "message_bytes": MESSAGE_BYTES,
-        "threads": *THREADS,
-        "hash_mb": HASH_MB,
-        "lines": LINES,
-        "searches": SEARCHES,
-        "sockets": SOCKETS,
-        "page_size": PAGE_SIZE,
-        "min_elo": elo().start(),
-        "max_elo": elo().end(),
-        "mate_moves": MATE_MOVES,
-        "review_nodes": REVIEW_NODES,
-    })
+#[derive(Serialize, TS)]
+pub struct ServerLimits {
+    import_bytes: usize,
+    body_bytes: usize,
+    state_bytes: usize,
+    message_bytes: usize,
+    threads: u64,
+    hash_mb: u64,
+    lines: u64,
+    searches: usize,
+    sockets: usize,
+    page_size: u64,
+    min_elo: u64,
+    max_elo: u64,
+    mate_moves: u64,
+    review_nodes: u64,
+}
+
+pub fn all() -> ServerLimits {
+    ServerLimits {
+        import_bytes: IMPORT_BYTES,
+        body_bytes: BODY_BYTES,
+        state_bytes: STATE_BYTES,
+        message_bytes: MESSAGE_BYTES,
+        threads: *THREADS,
+        hash_mb: HASH_MB,
+        lines: LINES,
+        searches: SEARCHES,
+        sockets: SOCKETS,
+        page_size: PAGE_SIZE,
+        min_elo: *elo().start(),
+        max_elo: *elo().end(),
+        mate_moves: MATE_MOVES,
+        review_nodes: REVIEW_NODES,
+    }
 }

@@ -9,11 +9,12 @@ use std::{
 };
 
 use axum::serve::ListenerExt;
+use plumb_analysis::openings;
 
 use crate::{
     app::App,
     error::{Result, failed},
-    openings, routes,
+    routes,
     store::Store,
 };
 

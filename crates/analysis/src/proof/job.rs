@@ -14,6 +14,7 @@ use plumb_engine::{
     prover::{self, Findings, Proof, ProofError, StopCondition},
 };
 use serde::Serialize;
+use ts_rs::TS;
 
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
 
@@ -46,7 +47,7 @@ pub struct Proved {
     pub proof: Option<Result<Proof, ProofError>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Mate,

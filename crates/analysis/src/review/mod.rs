@@ -12,9 +12,9 @@ mod tests;
 use plumb_board::{Color, Move, Position};
 use plumb_formats::{pgn::NodeId, san};
 
-pub use json::bad_game_json;
+pub use json::{Accuracy, GameReviewJson, ReviewJson, SkippedGameJson};
 pub use reviewer::{Event, Reviewer};
-pub use scale::{Evaluation, Judgement};
+pub use scale::{CEILING, Evaluation, INACCURACY_DROP, Judgement};
 
 /// The verdict on a game's main line.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,9 +9,8 @@ use std::{
     },
 };
 
-use plumb_engine::{Engine, Limits};
+use plumb_engine::{Control, Engine, Limits};
 use plumb_formats::pgn::{BadGame, Game};
-use plumb_search::Control;
 
 use super::{
     Review,

@@ -3,9 +3,13 @@
 use std::fmt;
 
 use plumb_board::Color;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// For accuracy, an evaluation beyond this many centipawns, or a mate, counts as this many.
-const CEILING: i32 = 1000;
+pub const CEILING: i32 = 1000;
+/// The least drop in winning chances that is a fault.
+pub const INACCURACY_DROP: f64 = 5.0;
 
 /// How a position stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +20,8 @@ pub enum Evaluation {
     Mate { winner: Color, moves: u32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
 pub enum Judgement {
     Inaccuracy,
     Mistake,
@@ -79,7 +84,7 @@ impl Judgement {
         match win_percent(before.centipawns(mover)) - win_percent(after.centipawns(mover)) {
             15.0.. => Some(Self::Blunder),
             10.0.. => Some(Self::Mistake),
-            5.0.. => Some(Self::Inaccuracy),
+            INACCURACY_DROP.. => Some(Self::Inaccuracy),
             _ => None,
         }
     }

@@ -21,6 +21,10 @@ fn review(game: &Game) -> Review {
     reviewer(1).review(game, |_, _| ControlFlow::Continue(())).unwrap()
 }
 
+fn printed(game: &Game) -> serde_json::Value {
+    json!(GameReviewJson::new(1, game, &review(game)))
+}
+
 fn judgements(fen: &str, moves: &str) -> Vec<Option<Judgement>> {
     review(&read(&format!("[FEN \"{fen}\"] {moves}"))).moves.iter().map(|mv| mv.judgement).collect()
 }
@@ -37,7 +41,7 @@ fn allowing_mate_is_the_turning_point() {
     let review = review(&game);
     assert_eq!(review.turning_points().last().map(ReviewedMove::san).unwrap(), "Nf6");
     assert!(review.accuracy(Color::White).unwrap() > review.accuracy(Color::Black).unwrap() + 20.0);
-    let moves = &review.to_json(1, &game)["moves"];
+    let moves = &printed(&game)["moves"];
     assert_eq!((&moves[5]["score"], &moves[5]["judgement"]), (&json!({"mate": 1}), &json!("blunder")));
     let mate =
         json!({"uci": "h5f7", "san": "Qxf7#", "score": {"mate": 0}, "best": "h5f7", "judgement": null});
@@ -63,10 +67,10 @@ fn null_moves_empty_games_and_chess960_are_reviewed() {
 
     let empty = read("[Event \"?\"] *");
     let nothing = json!({"game": 1, "headers": {"Event": "?"}, "accuracy": {"white": null, "black": null}, "moves": []});
-    assert_eq!(review(&empty).to_json(1, &empty), nothing);
+    assert_eq!(printed(&empty), nothing);
 
     let castles = read("[Variant \"Chess960\"] [FEN \"4k3/8/8/8/8/8/8/4K2R w K\"] O-O");
-    assert_eq!(review(&castles).to_json(1, &castles)["moves"][0]["uci"], "e1h1");
+    assert_eq!(printed(&castles)["moves"][0]["uci"], "e1h1");
 }
 
 #[test]

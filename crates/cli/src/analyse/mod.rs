@@ -1,5 +1,6 @@
 //! `plumb analyse`: live lines for a position or a queue of them, saved as it goes.
 
+mod json;
 mod printer;
 mod queue;
 mod source;

@@ -1,11 +1,11 @@
 //! A search's events as text or JSON. Scores are White's view, as analysts write them.
 
+use plumb_analysis::json::{BoundJson, to_line};
 use plumb_board::{Color, Move, Position};
-use plumb_engine::{Analysis, Bound, Event, Find, FindKind, Line, Score};
+use plumb_engine::{Analysis, Event, Find, FindKind, Line, Score};
 use plumb_formats::{pgn, san, text};
-use serde_json::{Value, json};
 
-use super::queue::Task;
+use super::{json::UpdateJson, queue::Task};
 use crate::score;
 
 pub struct Printer<'a> {
@@ -30,13 +30,9 @@ impl<'a> Printer<'a> {
         match event {
             Event::Progress(analysis) => {
                 let earlier = std::mem::replace(&mut self.latest, analysis.clone());
-                if self.is_json { Some(self.update()?.to_string()) } else { Some(self.rows(&earlier)) }
+                if self.is_json { self.update(None) } else { Some(self.rows(&earlier)) }
             }
-            Event::Find(find) if self.is_json => {
-                let mut update = self.update()?;
-                update["find"] = self.find_json(find);
-                Some(update.to_string())
-            }
+            Event::Find(find) if self.is_json => self.update(Some(find)),
             Event::Find(find) => Some(self.find_text(find)),
             Event::Finished(analysis) if !self.is_json => {
                 Some(format!("Best move: {}\n", self.numbered(&[analysis.best_move()?])))
@@ -53,12 +49,11 @@ impl<'a> Printer<'a> {
         [score, -score][self.root().turn()]
     }
 
-    /// A bound's name in JSON, and its sign in text.
-    fn bound(&self, line: &Line) -> (&'static str, &'static str) {
-        match (line.bound, self.root().turn()) {
-            (Bound::Exact, _) => ("exact", ""),
-            (Bound::Lower, Color::White) | (Bound::Upper, Color::Black) => ("lower", ">"),
-            _ => ("upper", "<"),
+    fn bound_sign(&self, line: &Line) -> &'static str {
+        match BoundJson::new(line.bound, self.root().turn()) {
+            BoundJson::Exact => "",
+            BoundJson::Lower => ">",
+            BoundJson::Upper => "<",
         }
     }
 
@@ -88,7 +83,7 @@ impl<'a> Printer<'a> {
             if analysis.verified_depth == 0 { "-".to_owned() } else { analysis.verified_depth.to_string() };
         let row = |(index, line): (usize, &Line)| {
             let counts = (index == 0).then(|| format!("{verified:>8} {time:>7} {:>11}", analysis.nodes));
-            let score = format!("{}{}", self.bound(line).1, score::text(self.for_white(line.score)));
+            let score = format!("{}{}", self.bound_sign(line), score::text(self.for_white(line.score)));
             format!(
                 "{:>5}  {:<28} {score:>9}  {}",
                 line.depth,
@@ -118,46 +113,7 @@ impl<'a> Printer<'a> {
         format!("{what}, found by a full-depth thread: {}", self.numbered(&find.moves))
     }
 
-    fn scored_moves(&self, score: Score, moves: &[Move]) -> Value {
-        json!({
-            "score": score::json(self.for_white(score)),
-            "pv": moves.iter().map(|mv| mv.uci(self.task.variant)).collect::<Value>(),
-            "san": self.walk(moves).into_iter().map(|(_, name)| name).collect::<Value>(),
-        })
-    }
-
-    fn line_json(&self, line: &Line) -> Value {
-        let mut object = self.scored_moves(line.score, &line.moves);
-        (object["bound"], object["depth"]) = (self.bound(line).0.into(), line.depth.into());
-        object
-    }
-
-    fn find_json(&self, find: &Find) -> Value {
-        let mut object = self.scored_moves(find.score, &find.moves);
-        object["kind"] = match find.kind {
-            FindKind::Mate => "mate".into(),
-            FindKind::MateAgainst => "mate_against".into(),
-            _ => "better_move".into(),
-        };
-        object
-    }
-
-    fn update(&self) -> Option<Value> {
-        let (analysis, best) = (&self.latest, self.line_json(self.latest.lines.first()?));
-        Some(json!({
-            "depth": analysis.completed_depth,
-            "verified_depth": analysis.verified_depth,
-            "nodes": analysis.nodes,
-            "seconds": analysis.elapsed.as_millis() as f64 / 1000.0,
-            "score": best["score"],
-            "bound": best["bound"],
-            "pv": best["pv"],
-            "san": best["san"],
-            "fortress": analysis.suspects_fortress,
-            "lines": analysis.lines.iter().map(|line| self.line_json(line)).collect::<Value>(),
-            "fen": self.root().to_string(),
-            "line": self.task.line,
-            "id": self.task.id,
-        }))
+    fn update(&self, find: Option<&Find>) -> Option<String> {
+        UpdateJson::new(self.task, &self.latest, find).as_ref().map(to_line)
     }
 }

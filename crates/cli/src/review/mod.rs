@@ -14,7 +14,10 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use indicatif::ProgressBar;
-use plumb_analysis::review::{Event, Review, Reviewer, bad_game_json};
+use plumb_analysis::{
+    json::to_line,
+    review::{Event, GameReviewJson, Review, Reviewer, SkippedGameJson},
+};
 use plumb_engine::Limits;
 use plumb_formats::{
     pgn::{BadGame, Game, Reader},
@@ -113,7 +116,7 @@ impl<'a> Report<'a> {
     fn reviewed(&mut self, number: u64, mut game: Game, review: &Review) -> anyhow::Result<()> {
         self.reviewed += 1;
         if self.args.json {
-            self.print(&format!("{}\n", review.to_json(number, &game)))?;
+            self.print(&format!("{}\n", to_line(&GameReviewJson::new(number, &game, review))))?;
         } else if self.args.output.is_none() || self.file.is_some() {
             self.print(&summary::of(number, &game, review))?;
         }
@@ -125,7 +128,7 @@ impl<'a> Report<'a> {
         self.skipped += 1;
         self.warn(&format!("skipped {bad}"));
         if self.args.json {
-            self.print(&format!("{}\n", bad_game_json(bad)))?;
+            self.print(&format!("{}\n", to_line(&SkippedGameJson::from(bad))))?;
         }
         match &bad.text {
             Some(text) => self.save(&format!("{}\n\n", text.trim()))?,

@@ -14,8 +14,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, future::BoxFuture};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     app::App,
@@ -103,7 +102,7 @@ pub fn too_large(what: &str, limit: usize) -> Error {
     Code::TooLarge.because(format!("{what} is larger than the limit of {size}"))
 }
 
-pub fn reply(value: Value) -> Result<Response> {
+pub fn reply(value: impl Serialize) -> Result<Response> {
     Ok(Json(value).into_response())
 }
 

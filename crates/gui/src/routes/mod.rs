@@ -3,10 +3,10 @@
 mod call;
 mod games;
 mod guard;
-mod pgn;
-mod positions;
-mod proofs;
-mod server;
+pub mod pgn;
+pub mod positions;
+pub mod proofs;
+pub mod server;
 
 use std::sync::Arc;
 

@@ -6,59 +6,85 @@ use axum::{body::Body, response::Response};
 use futures_util::{StreamExt, stream};
 use plumb_formats::pgn::{BadGame, Game, Reader};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::call::{Call, download, in_background, reply};
 use crate::{
     error::{Result, invalid},
-    store::Filter,
-    wire::{self, GameJson},
+    store::{Filter, Imported},
+    wire::GameJson,
 };
 
 const MOST_LISTED: usize = 100;
 /// An export holds only this many games at a time.
 const GAMES_IN_A_CHUNK: usize = 200;
 
-#[derive(Default, Serialize)]
-struct Failures {
+#[derive(Default, Serialize, TS)]
+pub struct BadGames {
     failed: u64,
-    errors: Vec<Value>,
+    errors: Vec<BadGameJson>,
 }
 
-/// Hands the sound games of the body to `take`, and adds the others to what it returns.
-fn with_games(
+#[derive(Serialize, TS)]
+#[ts(rename = "BadGame")]
+struct BadGameJson {
+    game: u64,
+    line: u64,
+    message: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct ImportReport {
+    #[serde(flatten)]
+    imported: Imported,
+    #[serde(flatten)]
+    bad: BadGames,
+}
+
+#[derive(Serialize, TS)]
+pub struct ReadGames {
+    total: usize,
+    games: Vec<GameJson>,
+    #[serde(flatten)]
+    bad: BadGames,
+}
+
+/// Hands the sound games of the body to `take`, and returns the others beside its result.
+fn with_games<T>(
     call: &Call,
-    take: impl FnOnce(&mut dyn Iterator<Item = Game>) -> Result<Value>,
-) -> Result<Response> {
+    take: impl FnOnce(&mut dyn Iterator<Item = Game>) -> Result<T>,
+) -> Result<(T, BadGames)> {
     call.query.finish()?;
-    let (mut failures, mut unreadable) = (Failures::default(), None);
+    let (mut failures, mut unreadable) = (BadGames::default(), None);
     let games =
         Reader::new(&call.body[..]).map_while(|game| game.map_err(|cause| unreadable = Some(cause)).ok());
     let taken = take(&mut games.filter_map(|game| game.map_err(|bad| failures.add(bad)).ok()))?;
     match unreadable {
         Some(cause) => Err(invalid(format!("the file cannot be read: {cause}"))),
-        None => reply(wire::merge(taken, json!(failures))),
+        None => Ok((taken, failures)),
     }
 }
 
-impl Failures {
+impl BadGames {
     fn add(&mut self, bad: BadGame) {
         self.failed += 1;
         if self.errors.len() < MOST_LISTED {
-            self.errors.push(json!({ "game": bad.number, "line": bad.line, "message": bad.cause }));
+            self.errors.push(BadGameJson { game: bad.number, line: bad.line, message: bad.cause });
         }
     }
 }
 
 pub fn import(call: Call) -> Result<Response> {
-    with_games(&call, |games| Ok(json!(call.app.store.import(games)?)))
+    let (imported, bad) = with_games(&call, |games| call.app.store.import(games))?;
+    reply(ImportReport { imported, bad })
 }
 
 pub fn read(call: Call) -> Result<Response> {
-    with_games(&call, |games| {
+    let ((total, games), bad) = with_games(&call, |games| {
         let first: Vec<GameJson> = games.take(MOST_LISTED).map(|game| GameJson::new(&game)).collect();
-        Ok(json!({ "total": first.len() + games.count(), "games": first }))
-    })
+        Ok((first.len() + games.count(), first))
+    })?;
+    reply(ReadGames { total, games, bad })
 }
 
 pub fn write(call: Call) -> Result<Response> {

@@ -1,17 +1,19 @@
 //! What is known about a position without a search.
 
 use axum::response::Response;
-use plumb_analysis::explain::{self, TermScore};
+use plumb_analysis::{
+    explain::{self, TermScore},
+    openings::{self, Opening},
+};
 use plumb_formats::polyglot::BookMove;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::call::{Call, reply};
 use crate::{
     book,
     error::Result,
-    openings,
-    wire::{self, PositionJson},
+    wire::{LibraryPosition, MoveJson, PositionJson},
 };
 
 #[derive(Default, Deserialize)]
@@ -27,6 +29,50 @@ struct Explain {
     position: PositionJson,
 }
 
+#[derive(Serialize, TS)]
+pub struct Exploration {
+    opening: Option<Opening>,
+    book: Vec<BookMoveJson>,
+    book_error: Option<String>,
+    library: LibraryPosition,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "BookMove")]
+struct BookMoveJson {
+    #[serde(flatten)]
+    mv: MoveJson,
+    weight: u16,
+    opening: Option<Opening>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "Explanation")]
+pub struct ExplanationJson {
+    network: i32,
+    classical: i32,
+    in_check: bool,
+    terms: Vec<Term>,
+    pieces: Vec<PieceWorth>,
+}
+
+#[derive(Serialize, TS)]
+struct Term {
+    name: &'static str,
+    white: i32,
+    black: i32,
+    middlegame: i32,
+    endgame: i32,
+    total: i32,
+}
+
+#[derive(Serialize, TS)]
+struct PieceWorth {
+    square: String,
+    piece: char,
+    worth: i32,
+}
+
 pub fn explore(call: Call) -> Result<Response> {
     let request: Explore = call.json()?;
     let reached = request.position.read()?;
@@ -34,33 +80,33 @@ pub fn explore(call: Call) -> Result<Response> {
     let book = book::moves(&request.book_path, &reached.game);
     let describe = |&BookMove { mv, weight }: &BookMove| {
         let opening = openings::of(&position.play(mv));
-        wire::merge(wire::move_json(position, mv), json!({ "weight": weight, "opening": opening }))
+        BookMoveJson { mv: MoveJson::new(position, mv), weight, opening }
     };
-    reply(json!({
-        "opening": reached.path.iter().rev().find_map(openings::of),
-        "book": book.iter().flatten().map(describe).collect::<Value>(),
-        "book_error": book.as_ref().err().map(ToString::to_string),
-        "library": call.app.store.explore(position)?,
-    }))
+    reply(Exploration {
+        opening: reached.path.iter().rev().find_map(openings::of),
+        book: book.iter().flatten().map(describe).collect(),
+        book_error: book.as_ref().err().map(ToString::to_string),
+        library: call.app.store.explore(position)?,
+    })
 }
 
 pub fn explain(call: Call) -> Result<Response> {
     let game = call.json::<Explain>()?.position.read()?.game;
     let explanation = explain::explain(game.position());
-    let terms = explanation.terms.iter().map(|TermScore { name, sides, phases, total }| {
-        json!({
-            "name": name, "white": sides[0], "black": sides[1],
-            "middlegame": phases[0], "endgame": phases[1], "total": total,
-        })
+    let terms = explanation.terms.iter().map(|term| {
+        let TermScore { name, sides: [white, black], phases: [middlegame, endgame], total } = *term;
+        Term { name, white, black, middlegame, endgame, total }
     });
-    let pieces = explanation.piece_worths.iter().map(|(square, piece, worth)| {
-        json!({ "square": square.to_string(), "piece": piece.letter(), "worth": worth })
+    let pieces = explanation.piece_worths.iter().map(|&(square, piece, worth)| PieceWorth {
+        square: square.to_string(),
+        piece: piece.letter(),
+        worth,
     });
-    reply(json!({
-        "network": explanation.network,
-        "classical": explanation.classical,
-        "in_check": game.position().in_check(),
-        "terms": terms.collect::<Value>(),
-        "pieces": pieces.collect::<Value>(),
-    }))
+    reply(ExplanationJson {
+        network: explanation.network,
+        classical: explanation.classical,
+        in_check: game.position().in_check(),
+        terms: terms.collect(),
+        pieces: pieces.collect(),
+    })
 }

@@ -3,13 +3,31 @@
 use axum::response::Response;
 use plumb_analysis::proof;
 use plumb_board::Position;
-use serde_json::{Value, json};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::call::{Call, download, reply};
 use crate::{
     error::{Result, failed, invalid},
-    wire::{self, LineJson},
+    wire::{LineJson, MoveJson},
 };
+
+#[derive(Serialize, TS)]
+pub struct ProofStep {
+    #[serde(flatten)]
+    line: LineJson,
+    fen: String,
+    mate: u8,
+    defences: Vec<Defence>,
+}
+
+#[derive(Serialize, TS)]
+struct Defence {
+    #[serde(flatten)]
+    mv: MoveJson,
+    mate: u8,
+    answer: MoveJson,
+}
 
 pub fn walk(mut call: Call) -> Result<Response> {
     let defences: Vec<String> = call.query.list("defences")?.unwrap_or_default();
@@ -26,11 +44,11 @@ pub fn walk(mut call: Call) -> Result<Response> {
         line.extend([defence, mate.first]);
     }
     let defences = proof.defences(&position).into_iter().map(|(defence, mate)| {
-        let answer = wire::move_json(&position.play(defence), mate.first);
-        wire::merge(wire::move_json(&position, defence), json!({ "mate": mate.moves, "answer": answer }))
+        let answer = MoveJson::new(&position.play(defence), mate.first);
+        Defence { mv: MoveJson::new(&position, defence), mate: mate.moves, answer }
     });
-    let here = json!({ "fen": position.fen(), "mate": mate.moves, "defences": defences.collect::<Value>() });
-    reply(wire::merge(json!(LineJson::new(proof.root(), &line)), here))
+    let line = LineJson::new(proof.root(), &line);
+    reply(ProofStep { line, fen: position.fen(), mate: mate.moves, defences: defences.collect() })
 }
 
 pub fn epd(call: Call) -> Result<Response> {

@@ -1,19 +1,38 @@
 //! The server's status, the preferences and the list of saved analyses.
 
 use axum::response::Response;
-use serde_json::json;
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::call::{Call, no_content, reply};
-use crate::{error::Result, limits, store::Filter};
+use crate::{
+    error::Result,
+    limits::{self, ServerLimits},
+    store::Filter,
+    wire::SavedAnalysisJson,
+};
+
+#[derive(Serialize, TS)]
+pub struct Status {
+    version: &'static str,
+    data_dir: String,
+    games: i64,
+    limits: ServerLimits,
+}
+
+#[derive(Serialize, TS)]
+pub struct SavedAnalyses {
+    analyses: Vec<SavedAnalysisJson>,
+}
 
 pub fn status(call: Call) -> Result<Response> {
     call.query.finish()?;
-    reply(json!({
-        "version": env!("CARGO_PKG_VERSION"),
-        "data_dir": call.app.store.folder().to_string_lossy(),
-        "games": call.app.store.count(&Filter::all())?,
-        "limits": limits::to_json(),
-    }))
+    reply(Status {
+        version: env!("CARGO_PKG_VERSION"),
+        data_dir: call.app.store.folder().to_string_lossy().into_owned(),
+        games: call.app.store.count(&Filter::all())?,
+        limits: limits::all(),
+    })
 }
 
 pub fn preferences(call: Call) -> Result<Response> {
@@ -28,7 +47,7 @@ pub fn set_preferences(call: Call) -> Result<Response> {
 
 pub fn analyses(call: Call) -> Result<Response> {
     call.query.finish()?;
-    reply(json!({ "analyses": call.app.store.analyses()? }))
+    reply(SavedAnalyses { analyses: call.app.store.analyses()? })
 }
 
 pub fn delete_analysis(call: Call) -> Result<Response> {

@@ -3,11 +3,12 @@
 use plumb_board::Move;
 use plumb_engine::Limits;
 use serde::Deserialize;
-use serde_json::json;
+use ts_rs::TS;
 
 use super::{
     bookmarks::Reached,
-    job::{Answer, Job},
+    job::Job,
+    message::Message,
     search::Session,
     settings::{LimitsJson, Settings},
 };
@@ -15,11 +16,12 @@ use crate::{
     app::App,
     error::{Result, failed, invalid},
     limits::{LINES, within},
-    wire::{self, LineJson, PositionJson, ScoreJson},
+    wire::{self, AnalysisJson, LineJson, PositionJson, ScoreJson},
 };
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(rename = "AnalyseRequest")]
 pub struct Analyse {
     position: PositionJson,
     lines: Option<u64>,
@@ -30,14 +32,15 @@ pub struct Analyse {
     settings: Settings,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(rename = "SaveRequest")]
 pub struct Save {
     name: String,
 }
 
 impl Analyse {
-    pub fn run(self, app: &App, session: &mut Session, job: &Job) -> Result<Answer> {
+    pub fn run(self, app: &App, session: &mut Session, job: &Job) -> Result<Message> {
         let reached = self.position.read()?;
         let (game, root) = (&reached.game, reached.game.position());
         let excluded: Vec<Move> =
@@ -62,15 +65,13 @@ impl Analyse {
             session.bookmarks.keep(Reached { question, origin, bookmark });
         }
         session.latest_analysis =
-            analysis.lines.first().filter(|_| analysis.completed_depth > 0).map(|best| {
-                let description = json!({
-                    "position": reached.json,
-                    "lines": lines,
-                    "exclude": excluded.iter().map(|&mv| wire::uci(Some(mv))).collect::<Vec<_>>(),
-                    "depth": analysis.completed_depth,
-                    "score": ScoreJson::new(best.score, root.turn()),
-                });
-                wire::merge(description, json!(LineJson::new(root, &best.moves)))
+            analysis.lines.first().filter(|_| analysis.completed_depth > 0).map(|best| AnalysisJson {
+                position: reached.json.clone(),
+                lines,
+                exclude: excluded.iter().map(|&mv| wire::uci(Some(mv))).collect(),
+                depth: analysis.completed_depth,
+                score: ScoreJson::new(best.score, root.turn()),
+                line: LineJson::new(root, &best.moves),
             });
         Ok(job.done())
     }
@@ -90,12 +91,11 @@ impl Analyse {
 }
 
 impl Save {
-    pub fn run(self, app: &App, session: Option<&Session>) -> Result<Answer> {
+    pub fn run(self, app: &App, session: Option<&Session>) -> Result<Message> {
         let Some(Session { engine, latest_analysis: Some(description), .. }) = session else {
             return Err(invalid("there is no analysis to save yet"));
         };
-        let description = wire::merge(json!({ "name": self.name }), description.clone());
-        let saved = app.store.add_analysis(description, |path| engine.save_analysis(path).map_err(failed))?;
-        Ok(("saved", json!({ "analysis": saved })))
+        let save = |path: &std::path::Path| engine.save_analysis(path).map_err(failed);
+        Ok(Message::Saved { analysis: app.store.add_analysis(self.name, description.clone(), save)? })
     }
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use plumb_search::Control;
-use serde_json::{Value, json};
+use plumb_engine::Control;
 use tokio::sync::mpsc::Sender;
 
-use crate::{error::Error, wire};
+use super::message::Message;
 
 /// The first stop asks a job to finish with what it has, and the second to give that up too.
 #[derive(Default)]
@@ -30,14 +29,11 @@ impl Stops {
 pub struct Job {
     id: i64,
     pub stops: Arc<Stops>,
-    outbox: Sender<Value>,
+    outbox: Sender<String>,
 }
 
-/// A message's type, and its fields.
-pub type Answer = (&'static str, Value);
-
 impl Job {
-    pub fn new(id: i64, stops: Arc<Stops>, outbox: Sender<Value>) -> Self {
+    pub fn new(id: i64, stops: Arc<Stops>, outbox: Sender<String>) -> Self {
         Self { id, stops, outbox }
     }
 
@@ -46,19 +42,15 @@ impl Job {
     }
 
     /// If the socket has closed, the job has been stopped too, and nobody misses the message.
-    pub fn send(&self, (kind, fields): Answer) {
-        _ = self.outbox.blocking_send(wire::merge(json!({ "type": kind, "id": self.id }), fields));
+    pub fn send(&self, message: Message) {
+        _ = self.outbox.blocking_send(message.to_text(Some(self.id)));
     }
 
     pub fn notice(&self, message: &str) {
-        self.send(("notice", json!({ "message": message })));
+        self.send(Message::Notice { message: message.to_owned() });
     }
 
-    pub fn done(&self) -> Answer {
-        ("done", json!({ "stopped": self.is_stopped() }))
+    pub fn done(&self) -> Message {
+        Message::Done { stopped: self.is_stopped() }
     }
-}
-
-pub fn error_message(id: Option<i64>, error: &Error) -> Value {
-    wire::merge(json!({ "type": "error", "id": id }), json!(error))
 }

@@ -4,25 +4,26 @@
 mod analyse;
 mod bookmarks;
 mod job;
-mod news;
+pub mod message;
 mod play;
 mod prove;
 mod review;
 mod search;
 mod settings;
-mod worker;
+pub mod worker;
 
 use std::sync::{Arc, mpsc::SyncSender};
 
 use axum::{
     extract::{
         State, WebSocketUpgrade,
-        ws::{CloseFrame, Message, WebSocket, close_code, rejection::WebSocketUpgradeRejection},
+        ws::{CloseFrame, Message as Frame, WebSocket, close_code, rejection::WebSocketUpgradeRejection},
     },
     response::Response,
 };
-use job::{Job, Stops, error_message};
-use serde_json::{Map, Value, json};
+use job::{Job, Stops};
+use message::Message;
+use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 use worker::Task;
 
@@ -54,51 +55,52 @@ pub async fn open(
 }
 
 async fn relay(mut socket: WebSocket, queue: SyncSender<(Task, Job)>) {
-    let (outbox, mut news) = mpsc::channel(OUTBOX);
-    let mut desk = Desk { queue, outbox, latest: None };
+    let (outbox, mut unsent) = mpsc::channel(OUTBOX);
+    let mut dispatcher = Dispatcher { queue, outbox, latest: None };
     loop {
         let answer = tokio::select! {
-            answer = news.recv() => answer,
+            answer = unsent.recv() => answer,
             received = socket.recv() => match received {
-                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => desk.receive(&message.into_data()),
+                Some(Ok(message @ (Frame::Text(_) | Frame::Binary(_)))) => dispatcher.receive(&message.into_data()),
                 Some(Ok(_)) => None,
                 Some(Err(_)) => break,
                 None => return,
             },
         };
         if let Some(answer) = answer
-            && socket.send(Message::text(answer.to_string())).await.is_err()
+            && socket.send(Frame::text(answer)).await.is_err()
         {
             return;
         }
     }
-    drop(desk);
+    drop(dispatcher);
     let reason = format!("a message was broken, or longer than {MESSAGE_BYTES} bytes").into();
-    _ = socket.send(Message::Close(Some(CloseFrame { code: close_code::POLICY, reason }))).await;
+    _ = socket.send(Frame::Close(Some(CloseFrame { code: close_code::POLICY, reason }))).await;
 }
 
 /// Takes a socket's requests. When it goes, so does the work on them.
-struct Desk {
+struct Dispatcher {
     queue: SyncSender<(Task, Job)>,
-    outbox: mpsc::Sender<Value>,
+    outbox: mpsc::Sender<String>,
     /// The only job that may not have been stopped yet.
     latest: Option<(i64, Arc<Stops>)>,
 }
 
-impl Desk {
+impl Dispatcher {
     /// Returns the answer, if there is one at once.
-    fn receive(&mut self, bytes: &[u8]) -> Option<Value> {
+    fn receive(&mut self, bytes: &[u8]) -> Option<String> {
         match envelope(bytes) {
             Ok((id, fields)) => {
-                self.dispatch(id, fields).unwrap_or_else(|error| Some(error_message(Some(id), &error)))
+                let answer = self.dispatch(id, fields).unwrap_or_else(|error| Some(Message::Error(error)));
+                answer.map(|message| message.to_text(Some(id)))
             }
-            Err(error) => Some(error_message(None, &error)),
+            Err(error) => Some(Message::Error(error).to_text(None)),
         }
     }
 
-    fn dispatch(&mut self, id: i64, mut fields: Map<String, Value>) -> Result<Option<Value>> {
+    fn dispatch(&mut self, id: i64, mut fields: Map<String, Value>) -> Result<Option<Message>> {
         match fields.remove("type").as_ref().and_then(Value::as_str).unwrap_or_default() {
-            "ping" => return Ok(Some(json!({ "type": "pong", "id": id }))),
+            "ping" => return Ok(Some(Message::Pong)),
             "stop" => self.latest.iter().filter(|job| job.0 == id).for_each(|job| job.1.stop()),
             kind => {
                 let (task, stops) = (Task::read(kind, fields.into())?, Arc::<Stops>::default());
@@ -120,7 +122,7 @@ impl Desk {
     }
 }
 
-impl Drop for Desk {
+impl Drop for Dispatcher {
     fn drop(&mut self) {
         self.abandon_latest();
     }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use plumb_board::{Game, Move};
 use plumb_engine::Limits;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{
-    job::{Answer, Job},
+    job::Job,
+    message::Message,
     search::Session,
     settings::{LimitsJson, Settings},
 };
@@ -16,14 +17,15 @@ use crate::{
     book,
     error::{Result, failed, invalid},
     limits,
-    wire::{self, PositionJson, ScoreJson},
+    wire::{MoveJson, PositionJson, ScoreJson},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_DEPTH: u32 = 32;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(rename = "PlayRequest")]
 pub struct Play {
     position: PositionJson,
     limits: LimitsJson,
@@ -33,8 +35,16 @@ pub struct Play {
     settings: Settings,
 }
 
+#[derive(Serialize, TS)]
+pub struct PlayedMove {
+    #[serde(flatten)]
+    mv: MoveJson,
+    book: bool,
+    score: Option<ScoreJson>,
+}
+
 impl Play {
-    pub fn run(self, session: &mut Session, job: &Job) -> Result<Answer> {
+    pub fn run(self, session: &mut Session, job: &Job) -> Result<Message> {
         let game = self.position.read()?.game;
         let position = game.position();
         if position.legal_moves().is_empty() {
@@ -50,7 +60,7 @@ impl Play {
             session.engine.new_game();
         }
         let answer = |mv: Move, book: bool, score: Option<ScoreJson>| {
-            ("move", wire::merge(wire::move_json(position, mv), json!({ "book": book, "score": score })))
+            Message::Move(PlayedMove { mv: MoveJson::new(position, mv), book, score })
         };
         if let Some(mv) = self.book_move(&game, job) {
             return Ok(answer(mv, true, None));

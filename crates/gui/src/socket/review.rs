@@ -5,13 +5,11 @@ use std::{collections::HashSet, ops::ControlFlow, sync::Arc};
 use plumb_analysis::review::Reviewer;
 use plumb_engine::{Engine, Event, Limits};
 use plumb_formats::pgn::Game;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
 
-use super::{
-    job::{Answer, Job},
-    settings::Settings,
-};
+use super::{job::Job, message::Message, settings::Settings};
 use crate::{
     app::App,
     error::{Result, invalid, no_such},
@@ -23,18 +21,29 @@ use crate::{
 
 const DEFAULT_NODES: u64 = 100_000;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(rename = "ReviewRequest")]
 pub struct Review {
     games: Option<Vec<i64>>,
+    #[ts(type = "Record<string, string | undefined> | null")]
     filter: Option<Map<String, Value>>,
     nodes: Option<u64>,
     again: bool,
     settings: Settings,
 }
 
+#[derive(Serialize, TS)]
+pub struct ReviewProgress {
+    game: i64,
+    positions_done: usize,
+    positions: usize,
+    games_done: usize,
+    games: usize,
+}
+
 impl Review {
-    pub fn run(self, app: &App, job: &Job) -> Result<Answer> {
+    pub fn run(self, app: &App, job: &Job) -> Result<Message> {
         let nodes = within("nodes", self.nodes.unwrap_or(DEFAULT_NODES), 1..=REVIEW_NODES)?;
         self.settings.check()?;
         let ids = self.wanted(&app.store)?;
@@ -46,18 +55,16 @@ impl Review {
                 if job.is_stopped() {
                     return ControlFlow::Break(());
                 }
-                let fields = json!({
-                    "game": id, "positions_done": positions_done, "positions": positions,
-                    "games_done": games_done, "games": ids.len(),
-                });
-                job.send(("reviewing", fields));
+                let progress =
+                    ReviewProgress { game: id, positions_done, positions, games_done, games: ids.len() };
+                job.send(Message::Reviewing(progress));
                 ControlFlow::Continue(())
             };
             _ = progress(0, game.main_line().count() + 1);
             let Some(review) = reviewer.review(&game, progress) else { break };
             let review = ReviewJson::new(&review, nodes);
             match app.store.set_review(id, &game, &review)? {
-                true => job.send(("reviewed", json!({ "game": id, "review": review }))),
+                true => job.send(Message::Reviewed { game: id, review }),
                 false => job.notice(&format!("game {id} changed during its review, which no longer fits it")),
             }
         }

@@ -7,10 +7,16 @@ use std::{
 
 use plumb_board::Game;
 use plumb_engine::{Analysis, Engine, Event, Limits, Options};
-use serde_json::Value;
 
-use super::{bookmarks::Bookmarks, job::Job, news};
-use crate::error::{Result, invalid};
+use super::{
+    bookmarks::Bookmarks,
+    job::Job,
+    message::{FindJson, Info, Message},
+};
+use crate::{
+    error::{Result, invalid},
+    wire::AnalysisJson,
+};
 
 /// How soon a stop is noticed.
 const POLL: Duration = Duration::from_millis(4);
@@ -21,7 +27,7 @@ pub struct Session {
     pub engine: Engine,
     events: Receiver<Event>,
     /// A description of the engine's latest search, if that was an analysis and can be saved.
-    pub latest_analysis: Option<Value>,
+    pub latest_analysis: Option<AnalysisJson>,
     pub bookmarks: Bookmarks,
 }
 
@@ -47,11 +53,11 @@ impl Session {
         loop {
             match self.events.recv_timeout(POLL) {
                 Ok(Event::Progress(analysis)) => unsent = Some(analysis),
-                Ok(Event::Find(find)) => news::find(root, &find).into_iter().for_each(|find| job.send(find)),
+                Ok(Event::Find(find)) => job.send(Message::Find(FindJson::new(root, &find))),
                 Ok(Event::Notice(message)) => job.notice(&message),
                 Ok(Event::Finished(analysis)) => {
                     self.engine.wait();
-                    news::info(root, &analysis).into_iter().for_each(|info| job.send(info));
+                    Info::new(root, &analysis).into_iter().for_each(|info| job.send(Message::Info(info)));
                     return analysis;
                 }
                 _ => {}
@@ -59,9 +65,9 @@ impl Session {
             if job.is_stopped() {
                 self.engine.stop();
             } else if Instant::now() >= next_info
-                && let Some(info) = unsent.take().and_then(|analysis| news::info(root, &analysis))
+                && let Some(info) = unsent.take().and_then(|analysis| Info::new(root, &analysis))
             {
-                job.send(info);
+                job.send(Message::Info(info));
                 next_info = Instant::now() + BETWEEN_INFOS;
             }
         }

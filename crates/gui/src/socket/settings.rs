@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use plumb_engine::{Limits, Options};
-use plumb_search::MAX_DEPTH;
+use plumb_engine::{Limits, MAX_DEPTH, Options};
 use serde::Deserialize;
+use ts_rs::TS;
 
 use crate::{
     error::Result,
     limits::{HASH_MB, THREADS, TIME_MS, within},
 };
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub threads: u64,
@@ -52,8 +52,9 @@ impl Settings {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(rename = "Limits", optional_fields)]
 pub struct LimitsJson {
     time_ms: Option<u64>,
     depth: Option<u64>,
@@ -61,8 +62,9 @@ pub struct LimitsJson {
     clock: Option<ClockJson>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(rename = "ClockLimit")]
 struct ClockJson {
     remaining_ms: u64,
     #[serde(default)]

@@ -10,12 +10,14 @@ use std::{
     thread,
 };
 
-use plumb_search::Searcher;
-use serde_json::{Value, json};
+use plumb_engine::STACK_BYTES;
+use serde_json::Value;
+use ts_rs::TS;
 
 use super::{
     analyse::{Analyse, Save},
-    job::{Answer, Job},
+    job::Job,
+    message::Message,
     play::Play,
     prove::Prove,
     review::Review,
@@ -30,6 +32,8 @@ use crate::{
 
 const MOST_WAITING: usize = 256;
 
+#[derive(TS)]
+#[ts(tag = "type", rename_all = "snake_case")]
 pub enum Task {
     Play(Play),
     Analyse(Analyse),
@@ -50,7 +54,7 @@ impl Task {
         }
     }
 
-    fn run(self, app: &App, session: &mut Option<Session>, job: &Job) -> Result<Answer> {
+    fn run(self, app: &App, session: &mut Option<Session>, job: &Job) -> Result<Message> {
         let busy =
             |_| Code::Busy.because(format!("{SEARCHES} searches are running; stop one, or close its tab"));
         let is_search = !matches!(self, Self::Save(_));
@@ -68,7 +72,7 @@ impl Task {
 /// The thread ends, and frees its engine, when the returned queue is dropped.
 pub fn spawn(app: Arc<App>) -> io::Result<SyncSender<(Task, Job)>> {
     let (queue, waiting) = mpsc::sync_channel::<(Task, Job)>(MOST_WAITING);
-    thread::Builder::new().stack_size(Searcher::STACK_BYTES).spawn(move || {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         let mut session = None;
         for (task, job) in waiting {
             // The client waits for a last answer for ever, so even a bug must end in one.
@@ -77,7 +81,7 @@ pub fn spawn(app: Arc<App>) -> io::Result<SyncSender<(Task, Job)>> {
                 session = None;
                 Err(failed("internal error in the engine"))
             });
-            job.send(result.unwrap_or_else(|error| ("error", json!(error))));
+            job.send(result.unwrap_or_else(Message::Error));
         }
     })?;
     Ok(queue)

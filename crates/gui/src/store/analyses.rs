@@ -8,19 +8,23 @@ use std::{
 };
 
 use rusqlite::{Connection, OptionalExtension};
-use serde_json::{Value, json};
 
-use super::{Store, decode, now};
+use super::{Store, decode, encode, now};
 use crate::{
     error::{Result, failed, no_such},
-    wire,
+    wire::{AnalysisJson, SavedAnalysisJson},
 };
 
 const FOLDER: &str = "analyses";
 
 impl Store {
     /// Has `save` write the file, and only then lists it. Returns its description as it is listed.
-    pub fn add_analysis(&self, description: Value, save: impl FnOnce(&Path) -> Result<()>) -> Result<Value> {
+    pub fn add_analysis(
+        &self,
+        title: String,
+        analysis: AnalysisJson,
+        save: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<SavedAnalysisJson> {
         let (folder, created) = (self.folder.join(FOLDER), now());
         let name = format!("{created}-{:08x}.analysis", RandomState::new().hash_one(()) as u32);
         let path = folder.join(&name);
@@ -28,21 +32,21 @@ impl Store {
         fs::create_dir_all(folder).map_err(refusal)?;
         save(&path)?;
         let bytes = fs::metadata(&path).map_err(refusal)?.len();
-        let description = wire::merge(description, json!({ "created": created, "bytes": bytes }));
+        let description = SavedAnalysisJson { id: 0, name: title, analysis, created, bytes };
         let listed = self.write(|db| {
-            db.execute("INSERT INTO analyses VALUES (NULL, ?, ?)", [name, description.to_string()])?;
-            Ok(wire::merge(json!({ "id": db.last_insert_rowid() }), description))
+            db.execute("INSERT INTO analyses VALUES (NULL, ?, ?)", [name, encode(&description)])?;
+            Ok(SavedAnalysisJson { id: db.last_insert_rowid(), ..description })
         });
         listed.inspect_err(|_| _ = fs::remove_file(&path))
     }
 
     /// Newest first.
-    pub fn analyses(&self) -> Result<Vec<Value>> {
+    pub fn analyses(&self) -> Result<Vec<SavedAnalysisJson>> {
         self.read(|db| {
             let mut query = db.prepare("SELECT id, description FROM analyses ORDER BY id DESC")?;
             let describe = |row: rusqlite::Result<(i64, String)>| {
                 let (id, description) = row?;
-                Ok(wire::merge(json!({ "id": id }), decode(&description)?))
+                Ok(SavedAnalysisJson { id, ..decode(&description)? })
             };
             query.query_map([], |row| row.try_into())?.map(describe).collect()
         })

@@ -1,12 +1,13 @@
 //! All that the library keeps of a game, worked out before the library is locked.
 
+use plumb_analysis::openings;
 use plumb_board::Position;
 use plumb_formats::pgn::{self, Game};
 use rusqlite::{Connection, params};
 use serde_json::{Value, json};
 
 use super::positions::{self, Visit};
-use crate::{error::Result, openings, wire::VariantName};
+use crate::{error::Result, wire::VariantName};
 
 pub struct Entry {
     pub pgn: String,

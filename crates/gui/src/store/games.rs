@@ -2,7 +2,7 @@
 
 use plumb_formats::pgn::Game;
 use rusqlite::{Connection, OptionalExtension};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
     Store, decode,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Code, Result, failed, no_such},
-    wire::{self, GameJson, ReviewJson},
+    wire::{self, GameJson, GameRecord, ReviewJson, Summary},
 };
 
 pub struct Record {
@@ -60,21 +60,24 @@ impl Record {
     pub fn into_pgn(self, annotated: bool) -> Result<String> {
         let Some(review) = self.review.as_deref().filter(|_| annotated) else { return Ok(self.pgn) };
         let mut game = self.game()?;
-        decode::<ReviewJson>(review)?.annotate(&mut game)?;
+        decode::<ReviewJson>(review)?
+            .read(&game)
+            .ok_or_else(|| failed("a review is damaged"))?
+            .annotate(&mut game);
         Ok(game.to_string())
     }
 
-    pub fn to_json(&self) -> Result<Value> {
-        Ok(json!({
-            "id": self.id,
-            "revision": self.revision,
-            "created": self.created,
-            "updated": self.updated,
-            "opening": decode::<Value>(&self.summary)?["opening"],
-            "game": GameJson::new(&self.game()?),
-            "state": decode::<Value>(&self.state)?,
-            "review": decode::<Value>(self.review.as_deref().unwrap_or("null"))?,
-        }))
+    pub fn to_json(&self) -> Result<GameRecord> {
+        Ok(GameRecord {
+            id: self.id,
+            revision: self.revision,
+            created: self.created,
+            updated: self.updated,
+            opening: decode::<Summary>(&self.summary)?.opening,
+            game: GameJson::new(&self.game()?),
+            state: decode(&self.state)?,
+            review: self.review.as_deref().map(decode).transpose()?,
+        })
     }
 }
 

@@ -14,7 +14,7 @@ use crate::error::Result;
 /// Games in one transaction. Other requests have their turn while the next batch is being read.
 const BATCH: usize = 1000;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, ts_rs::TS)]
 pub struct Imported {
     imported: u64,
     duplicates: u64,

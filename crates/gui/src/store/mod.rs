@@ -19,12 +19,13 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use plumb_search::lock;
+pub use import::Imported;
+use plumb_engine::lock;
 use rusqlite::{Connection, TransactionBehavior};
 use schema::Refusal;
 pub use search::Filter;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::error::{Result, failed};
 
@@ -112,7 +113,7 @@ fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn encode(value: &impl serde::Serialize) -> String {
-    json!(value).to_string()
+    plumb_analysis::json::to_line(value)
 }
 
 pub fn now() -> i64 {

@@ -6,10 +6,12 @@ use plumb_formats::{
     polyglot,
 };
 use rusqlite::{Connection, params};
-use serde_json::{Value, json};
 
 use super::{Store, entry, search};
-use crate::{error::Result, wire};
+use crate::{
+    error::Result,
+    wire::{self, LibraryMove, LibraryPosition, MoveJson},
+};
 
 const PLIES: usize = 50;
 const GAMES_ON_A_SHELF: i64 = 2048;
@@ -66,7 +68,7 @@ pub fn remove(db: &Connection, id: i64, game: Option<&Game>) -> Result<()> {
 
 impl Store {
     /// The `library` part of `/explore`.
-    pub fn explore(&self, position: &Position) -> Result<Value> {
+    pub fn explore(&self, position: &Position) -> Result<LibraryPosition> {
         let key = key(position);
         self.read(|db| {
             let mut by_move = db.prepare_cached(&format!(
@@ -79,13 +81,12 @@ impl Store {
                 let (text, games, white, draws, black): (Option<String>, i64, i64, i64, i64) = row?;
                 total += games;
                 if let Some(mv) = text.and_then(|text| position.parse_move(&text).ok()) {
-                    let counts = json!({ "games": games, "white": white, "draws": draws, "black": black });
-                    moves.push(wire::merge(wire::move_json(position, mv), counts));
+                    moves.push(LibraryMove { mv: MoveJson::new(position, mv), games, white, draws, black });
                 }
             }
             let newest = format!("SELECT game FROM {ROWS_OF_KEY} ORDER BY shelf DESC, game DESC LIMIT {GAMES_SHOWN}");
             let games = search::summaries(db, &search::ids(db, &newest, &[key.into()])?)?;
-            Ok(json!({ "total": total, "moves": moves, "games": games }))
+            Ok(LibraryPosition { total, moves, games })
         })
     }
 }

@@ -1,13 +1,12 @@
 //! Listing the games that match a filter.
 
 use rusqlite::{Connection, params_from_iter, types::Value as Sql};
-use serde_json::{Value, json};
 
 use super::{Store, decode, encode, positions};
 use crate::{
     error::{Result, invalid},
     parameters::Parameters,
-    wire,
+    wire::{self, GameList, Summary},
 };
 
 const MOST_WORDS: usize = 32;
@@ -95,10 +94,10 @@ impl Store {
     }
 
     /// Last changed first.
-    pub fn list(&self, filter: &Filter, offset: u32, limit: u64) -> Result<Value> {
+    pub fn list(&self, filter: &Filter, offset: u32, limit: u64) -> Result<GameList> {
         self.read(|db| {
             let page = filter.ids(db, &format!("updated DESC, id DESC LIMIT {limit} OFFSET {offset}"))?;
-            Ok(json!({ "total": filter.count(db)?, "games": summaries(db, &page)? }))
+            Ok(GameList { total: filter.count(db)?, games: summaries(db, &page)? })
         })
     }
 }
@@ -107,7 +106,7 @@ pub fn ids(db: &Connection, sql: &str, values: &[Sql]) -> Result<Vec<i64>> {
     Ok(db.prepare(sql)?.query_map(params_from_iter(values), |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
-pub fn summaries(db: &Connection, ids: &[i64]) -> Result<Vec<Value>> {
+pub fn summaries(db: &Connection, ids: &[i64]) -> Result<Vec<Summary>> {
     let mut query = db.prepare_cached(
         "SELECT revision, created, updated, summary, coalesce(accuracy, 'null')
          FROM games LEFT JOIN reviews ON game = id WHERE id = ?",
@@ -115,9 +114,7 @@ pub fn summaries(db: &Connection, ids: &[i64]) -> Result<Vec<Value>> {
     let summary = |&id: &i64| {
         let (revision, created, updated, summary, accuracy): (i64, i64, i64, String, String) =
             query.query_row([id], |row| row.try_into())?;
-        let accuracy: Value = decode(&accuracy)?;
-        let head = json!({ "id": id, "revision": revision, "created": created, "updated": updated, "accuracy": accuracy });
-        Ok(wire::merge(head, decode(&summary)?))
+        Ok(Summary { id, revision, created, updated, accuracy: decode(&accuracy)?, ..decode(&summary)? })
     };
     ids.iter().map(summary).collect()
 }

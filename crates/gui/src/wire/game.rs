@@ -2,50 +2,60 @@
 
 use std::mem;
 
+use plumb_analysis::json::san;
 use plumb_board::{Color, Position};
 use plumb_formats::{
     pgn::{self, Game, Node, Outcome, Reader},
     text,
 };
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::{
-    VariantName, parse_fen,
-    position::{parse_move, written},
-    uci,
-};
+use super::{VariantName, parse_fen, position::parse_move, uci};
 use crate::error::{Result, invalid};
 
 const START_TAGS: [&str; 3] = ["FEN", "SetUp", "Variant"];
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameJson {
     tags: Vec<(String, String)>,
+    #[ts(as = "String")]
     result: Option<String>,
+    #[ts(as = "VariantName")]
     variant: Option<VariantName>,
+    #[ts(as = "String")]
     fen: Option<String>,
     nodes: Vec<NodeJson>,
+    #[ts(as = "Option<_>", optional)]
     text_before: String,
+    #[ts(as = "Option<_>", optional)]
     text_after: String,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 struct NodeJson {
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     parent: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     uci: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     san: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     nags: Vec<u16>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     comments: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     comments_before: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     comments_after: Vec<String>,
 }
 
@@ -159,7 +169,7 @@ impl NodeJson {
         Self {
             parent,
             uci: parent.map(|_| uci(node.mv())),
-            san: parent.map(|_| written(before, node.mv())),
+            san: parent.map(|_| san(before, node.mv())),
             nags: node.nags.clone(),
             comments: node.comments.clone(),
             comments_before: node.comments_before.clone(),

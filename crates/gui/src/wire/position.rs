@@ -1,17 +1,18 @@
-//! Positions, moves and lines.
+//! Positions, and the moves that lead to them.
 
+use plumb_analysis::json::{NULL_MOVE, uci};
 use plumb_board::{Game, Move, Position, Variant};
-use plumb_formats::{epd, pgn, san};
+use plumb_formats::{epd, pgn};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use ts_rs::TS;
 
 use crate::error::{Result, invalid};
 
-const NULL_MOVE: &str = "0000";
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "Variant")]
 pub enum VariantName {
+    #[default]
     Standard,
     Chess960,
 }
@@ -35,15 +36,6 @@ pub fn parse_fen(fen: Option<&str>, variant: Option<VariantName>) -> Result<(Pos
     }
 }
 
-/// Castling is always king to rook, which is the one form that serves both variants.
-pub fn uci(mv: Option<Move>) -> String {
-    mv.map_or_else(|| NULL_MOVE.to_owned(), |mv| mv.uci(Variant::Chess960))
-}
-
-pub(super) fn written(position: &Position, mv: Option<Move>) -> String {
-    mv.map_or_else(|| "--".to_owned(), |mv| san::write(position, mv))
-}
-
 pub(super) fn parse_move(position: &Position, text: &str) -> Result<Option<Move>> {
     match text {
         NULL_MOVE if position.in_check() => Err(invalid("a null move is played in check")),
@@ -52,14 +44,14 @@ pub(super) fn parse_move(position: &Position, text: &str) -> Result<Option<Move>
     }
 }
 
-pub fn move_json(position: &Position, mv: Move) -> Value {
-    json!({ "uci": uci(Some(mv)), "san": san::write(position, mv) })
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// A request may leave out any field.
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(rename = "Position")]
 pub struct PositionJson {
+    #[ts(as = "String")]
     fen: Option<String>,
+    #[ts(as = "VariantName")]
     variant: Option<VariantName>,
     moves: Vec<String>,
 }
@@ -93,29 +85,5 @@ impl PositionJson {
             path.push(game.position().clone());
         }
         Ok(Reached { game, variant, path, json })
-    }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct LineJson {
-    uci: Vec<String>,
-    san: Vec<String>,
-}
-
-impl LineJson {
-    pub fn new(start: &Position, moves: &[Move]) -> Self {
-        let (mut line, mut position) = (Self::default(), start.clone());
-        for &mv in moves {
-            line.uci.push(uci(Some(mv)));
-            line.san.push(san::write(&position, mv));
-            position = position.play(mv);
-        }
-        line
-    }
-
-    pub(super) fn read(&self, start: &Position) -> Result<Vec<Move>> {
-        let mut position = start.clone();
-        let play = |text: &String| position.parse_move(text).inspect(|&mv| position = position.play(mv));
-        self.uci.iter().map(play).collect::<Result<_, _>>().map_err(invalid)
     }
 }

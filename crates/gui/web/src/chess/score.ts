@@ -1,5 +1,5 @@
 import type { Color } from 'chessops/types';
-import type { Score } from '../api/types';
+import { type Score, WIN_CURVE } from '../api/protocol';
 
 /** A review holds its centipawns to this, so anything from here on is a tablebase's verdict. */
 const TABLEBASE_WIN = 10_000;
@@ -19,5 +19,8 @@ export function formatScore(score: Score, digits = 2): string {
 /** White's chances from 0 to 100, on the review's curve. `turn` tells who is mated when the mate is on the board. */
 export function whiteChances(score: Score, turn: Color): number {
   if ('mate' in score) return score.mate > 0 || (score.mate === 0 && turn === 'black') ? 100 : 0;
-  return 100 / (1 + Math.exp(-0.00368208 * Math.max(-1000, Math.min(1000, score.cp))));
+  const { ceiling, percents } = WIN_CURVE;
+  const place = ((Math.max(-ceiling, Math.min(ceiling, score.cp)) + ceiling) / (2 * ceiling)) * (percents.length - 1);
+  const [below = 50, above = below] = percents.slice(Math.floor(place));
+  return below + (above - below) * (place % 1);
 }

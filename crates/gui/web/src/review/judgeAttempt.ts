@@ -1,6 +1,6 @@
 import { finalScore } from '../analyse/EvalBar';
 import { engine } from '../api/connection';
-import type { ReviewedMove } from '../api/types';
+import { INACCURACY_DROP, type ReviewedMove } from '../api/protocol';
 import { positionOf } from '../chess/game';
 import { whiteChances } from '../chess/score';
 import type { MoveNode } from '../chess/tree';
@@ -8,16 +8,13 @@ import { plainSettings, preferences } from '../store/preferences';
 
 export type Grade = 'best' | 'good' | 'played' | 'bad';
 
-/** The drop in winning chances from which a review calls a move an inaccuracy. */
-const TOLERANCE = 5;
-
 /** Any move about as good as the best one counts. Both get the same search, so that they can be compared. */
 export async function judgeAttempt(attempt: MoveNode, fault: ReviewedMove): Promise<Grade> {
   const best = attempt.parent?.peek(fault.best?.uci[0] ?? '');
   if (attempt.uci === fault.uci) return 'played';
   if (attempt.uci === best?.uci || attempt.position.isCheckmate()) return 'best';
   const drop = (best ? await moversChances(best) : 100) - (await moversChances(attempt));
-  return drop < TOLERANCE ? 'good' : 'bad';
+  return drop < INACCURACY_DROP ? 'good' : 'bad';
 }
 
 async function moversChances(node: MoveNode): Promise<number> {

@@ -3,11 +3,16 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use plumb_board::Position;
+use plumb_formats::polyglot::Book;
 use serde::Serialize;
+use ts_rs::TS;
 
-use crate::book;
+/// The lines that lead to named openings. A move's weight is the number of them that contain it.
+pub static BOOK: LazyLock<Book> = LazyLock::new(|| {
+    Book::from_bytes(include_bytes!("openings.bin").to_vec()).expect("the built-in book is sound")
+});
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Opening {
     pub eco: &'static str,
     pub name: &'static str,
@@ -19,7 +24,7 @@ static NAMES: LazyLock<HashMap<u64, Option<Opening>>> = LazyLock::new(|| {
     let (mut names, mut pending) = (HashMap::new(), vec![Position::default()]);
     while let Some(position) = pending.pop() {
         names.entry(position.key()).or_insert_with(|| {
-            let entries = book::BUILT_IN.moves(&position).unwrap_or_default();
+            let entries = BOOK.moves(&position).unwrap_or_default();
             pending.extend(entries.iter().map(|entry| position.play(entry.mv)));
             let found = esca::openings::lookup(&position.fen().parse().ok()?)?;
             Some(Opening { eco: found.eco, name: found.name })

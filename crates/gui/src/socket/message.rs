@@ -1,0 +1,129 @@
+//! What the server sends over a socket. Scores are White's view.
+
+use plumb_analysis::json::{BoundJson, FindKindJson};
+use plumb_board::Position;
+use plumb_engine::{Analysis, Find, Line, Wdl};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{
+    play::PlayedMove,
+    prove::{ProvedJson, ProverProgress},
+    review::ReviewProgress,
+};
+use crate::{
+    error::Error,
+    wire::{LineJson, ReviewJson, SavedAnalysisJson, ScoreJson},
+};
+
+#[derive(Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Message {
+    Pong,
+    Notice { message: String },
+    Error(Error),
+    Done { stopped: bool },
+    Info(Info),
+    Find(FindJson),
+    Move(PlayedMove),
+    Saved { analysis: SavedAnalysisJson },
+    Proving(ProverProgress),
+    Proved(ProvedJson),
+    Reviewing(ReviewProgress),
+    Reviewed { game: i64, review: ReviewJson },
+}
+
+impl Message {
+    /// With the id of its request after its type.
+    pub fn to_text(&self, id: Option<i64>) -> String {
+        let mut value = serde_json::to_value(self).expect("a message has only text as keys");
+        if let Some(fields) = value.as_object_mut() {
+            fields.shift_insert(1, "id".to_owned(), id.into());
+        }
+        value.to_string()
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct Info {
+    depth: u32,
+    completed_depth: u32,
+    verified_depth: u32,
+    fortress: bool,
+    nodes: u64,
+    nps: u64,
+    time_ms: u64,
+    hash_full: u32,
+    tablebase_hits: u64,
+    lines: Vec<EngineLine>,
+}
+
+impl Info {
+    /// `None` while nothing has been searched, since the scores then mean nothing.
+    pub fn new(root: &Position, analysis: &Analysis) -> Option<Self> {
+        let searched = analysis.lines.iter().filter(|line| line.depth > 0);
+        let lines: Vec<EngineLine> = searched.map(|line| EngineLine::new(root, line)).collect();
+        Some(Self {
+            depth: lines.first()?.depth,
+            completed_depth: analysis.completed_depth,
+            verified_depth: analysis.verified_depth,
+            fortress: analysis.suspects_fortress,
+            nodes: analysis.nodes,
+            nps: analysis.nodes_per_second(),
+            time_ms: analysis.elapsed.as_millis() as u64,
+            hash_full: analysis.hash_full,
+            tablebase_hits: analysis.tablebase_hits,
+            lines,
+        })
+    }
+}
+
+#[derive(Serialize, TS)]
+struct EngineLine {
+    score: ScoreJson,
+    bound: BoundJson,
+    wdl: WdlJson,
+    depth: u32,
+    selective_depth: u32,
+    #[serde(flatten)]
+    line: LineJson,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "Wdl")]
+struct WdlJson {
+    white: u32,
+    draw: u32,
+    black: u32,
+}
+
+impl EngineLine {
+    fn new(root: &Position, line: &Line) -> Self {
+        let (turn, Wdl { wins, draws, losses }) = (root.turn(), line.wdl);
+        let (white, black) = [(wins, losses), (losses, wins)][turn];
+        Self {
+            score: ScoreJson::new(line.score, turn),
+            bound: BoundJson::new(line.bound, turn),
+            wdl: WdlJson { white, draw: draws, black },
+            depth: line.depth,
+            selective_depth: line.selective_depth,
+            line: LineJson::new(root, &line.moves),
+        }
+    }
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "Find")]
+pub struct FindJson {
+    kind: FindKindJson,
+    score: ScoreJson,
+    #[serde(flatten)]
+    line: LineJson,
+}
+
+impl FindJson {
+    pub fn new(root: &Position, find: &Find) -> Self {
+        let (score, line) = (ScoreJson::new(find.score, root.turn()), LineJson::new(root, &find.moves));
+        Self { kind: find.kind.into(), score, line }
+    }
+}
