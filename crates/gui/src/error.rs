@@ -68,6 +68,18 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
+impl From<plumb_library::Error> for Error {
+    fn from(cause: plumb_library::Error) -> Self {
+        let code = match cause {
+            plumb_library::Error::NotFound(..) => Code::NotFound,
+            plumb_library::Error::Conflict { .. } => Code::Conflict,
+            plumb_library::Error::Invalid(_) => Code::Invalid,
+            _ => Code::Failed,
+        };
+        code.because(cause)
+    }
+}
+
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         #[derive(Serialize)]

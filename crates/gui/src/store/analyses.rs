@@ -25,7 +25,7 @@ impl Store {
         analysis: AnalysisJson,
         save: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<SavedAnalysisJson> {
-        let (folder, created) = (self.folder.join(FOLDER), now());
+        let (folder, created) = (self.folder().join(FOLDER), now());
         let name = format!("{created}-{:08x}.analysis", RandomState::new().hash_one(()) as u32);
         let path = folder.join(&name);
         let refusal = |cause: io::Error| failed(format!("cannot write {}: {cause}", path.display()));
@@ -74,6 +74,6 @@ impl Store {
         let name: Option<String> =
             db.query_row("SELECT file FROM analyses WHERE id = ?", [id], |row| row.get(0)).optional()?;
         let name = name.as_deref().and_then(|name| Path::new(name).file_name());
-        Ok(self.folder.join(FOLDER).join(name.ok_or_else(|| no_such("saved analysis", id))?))
+        Ok(self.folder().join(FOLDER).join(name.ok_or_else(|| no_such("saved analysis", id))?))
     }
 }

@@ -3,7 +3,8 @@
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 /// The step from version `n` to the next is at index `n`. A step that has been released never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql"), STEP_3];
+const STEP_3: &str = concat!(include_str!("3-documents.sql"), "");
 pub const VERSION: usize = MIGRATIONS.len();
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Plmb");
 

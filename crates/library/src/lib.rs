@@ -1,0 +1,16 @@
+//! What a user keeps, in one SQLite file: games, reviews and analyses.
+//!
+//! Each change is one transaction, so a killed program loses only what it had not confirmed, and several
+//! programs can share the file.
+//!
+//! Internal to Plumb: anything here may change in any release.
+
+#![forbid(unsafe_code)]
+
+mod database;
+mod error;
+mod schema;
+mod settings;
+
+pub use database::{Library, now};
+pub use error::{Error, Result};
