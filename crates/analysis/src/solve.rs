@@ -16,8 +16,9 @@ pub struct Problem {
     pub best: Vec<Move>,
     /// `am`: play none of these.
     pub avoid: Vec<Move>,
-    /// `dm`: announce a mate in at most this many moves.
-    pub mate_in: Option<u32>,
+    /// `dm`: announce a mate in at most this many moves; if negative, a mate by the other side.
+    pub mate_in: Option<i32>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Attempt {
@@ -37,7 +38,8 @@ impl Problem {
             position: record.position.clone(),
             best: record.moves("bm").map_err(bad)?,
             avoid: record.moves("am").map_err(bad)?,
-            mate_in: record.mate_in().map_err(bad)?,
+            mate_in: record.mate().map_err(bad)?,
+            warnings: record.warnings.clone(),
         };
         if problem.best.is_empty() && problem.avoid.is_empty() && problem.mate_in.is_none() {
             return Err(bad("there is no bm, am or dm to solve".to_owned()));
@@ -48,7 +50,7 @@ impl Problem {
     /// Searches from an empty hash table. A mate problem ends as soon as its mate is found.
     pub fn attempt(&self, engine: &mut Engine, limits: &Limits) -> Result<Attempt, BadLine> {
         engine.new_game();
-        let limits = self.mate_in.into_iter().fold(limits.clone(), Limits::mate);
+        let limits = self.mate_in.into_iter().flat_map(u32::try_from).fold(limits.clone(), Limits::mate);
         let analysis = engine.search(&Game::new(self.position.clone()), &limits);
         let Some(&Line { ref moves, score, .. }) = analysis.lines.first() else {
             return Err(BadLine { line: self.line, cause: "the side to move has no move".to_owned() });
@@ -57,8 +59,7 @@ impl Problem {
     }
 
     fn is_solved_by(&self, mv: Move, score: Score) -> bool {
-        let mates_within =
-            |allowed| matches!(score, Score::Mate(moves @ 1..) if moves.unsigned_abs() <= allowed);
+        let mates_within = |allowed: i32| matches!(score, Score::Mate(moves) if (moves > 0) == (allowed > 0) && moves.unsigned_abs() <= allowed.unsigned_abs());
         (self.best.is_empty() || self.best.contains(&mv))
             && !self.avoid.contains(&mv)
             && self.mate_in.is_none_or(mates_within)
@@ -108,6 +109,8 @@ mod tests {
         let mv = problem.position.legal_moves()[0];
         let scores = [Score::Mate(1), Score::Mate(2), Score::Mate(3), Score::Mate(-2), Score::Centipawns(2)];
         assert_eq!(scores.map(|score| problem.is_solved_by(mv, score)), [true, true, false, false, false]);
+        let mated = Problem::new(&"7k/8/5K2/8/8/8/8/R7 b - - bm #-2".parse().unwrap()).unwrap();
+        assert_eq!(scores.map(|score| mated.is_solved_by(mv, score)), [false, false, false, true, false]);
     }
 
     #[test]

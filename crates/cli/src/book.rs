@@ -6,14 +6,14 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use plumb_analysis::json::to_line;
-use plumb_board::{Game, Position, Square, Variant};
+use plumb_board::{Game, Square};
 use plumb_formats::{
-    epd,
+    epd, pasted,
     pgn::{self, Outcome},
     polyglot::{self, Book, BookBuilder, BookMove},
-    san, text,
+    san,
 };
 use serde::Serialize;
 
@@ -47,6 +47,8 @@ struct Build {
     /// Leave out moves that were played in fewer games
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_games: u64,
+    #[command(flatten)]
+    text: input::TextArgs,
 }
 
 #[derive(clap::Args)]
@@ -85,7 +87,7 @@ fn build(args: &Build) -> Result<(String, u64)> {
 
     let (mut builder, mut counts) = (BookBuilder::new(args.depth.into()), GameCounts::default());
     for path in &args.games {
-        add_games(path, &mut builder, &mut counts)?;
+        add_games(path, args.text, &mut builder, &mut counts)?;
     }
     let (bytes, GameCounts { used, skipped }) = (builder.finish(args.min_games), counts);
     ensure!(!bytes.is_empty(), "no book was written: no move qualifies in the {used} games read");
@@ -95,8 +97,13 @@ fn build(args: &Build) -> Result<(String, u64)> {
     Ok((format!("{}: {moves} moves from {used} games, {skipped} skipped", written.display()), skipped))
 }
 
-fn add_games(path: &Path, builder: &mut BookBuilder, counts: &mut GameCounts) -> Result<()> {
-    for game in pgn::Reader::new(input::open(path)?) {
+fn add_games(
+    path: &Path,
+    text: input::TextArgs,
+    builder: &mut BookBuilder,
+    counts: &mut GameCounts,
+) -> Result<()> {
+    for game in text.games(path)? {
         match game.with_context(|| input::cannot_read(path))? {
             Ok(game) => {
                 let winner = if let Outcome::Win(winner) = game.result { Some(winner) } else { None };
@@ -133,13 +140,14 @@ struct BookMoveJson {
 }
 
 fn probe(args: &Probe) -> Result<String> {
-    let fen = args.fen.join(" ");
-    let (position, variant) = match fen.trim() {
-        "startpos" => (Position::default(), Variant::Standard),
-        fen => epd::read_fen(fen).map_err(|error| anyhow!(text::printable(&error.to_string())))?,
-    };
-    let key =
-        polyglot::key_with_en_passant(&position, fen.split_whitespace().nth(3).and_then(Square::from_name));
+    let text = args.fen.join(" ");
+    let (position, variant) = input::position(&text)?;
+    // The key counts an en passant square even where the capture is not legal, which a position forgets.
+    let fen = pasted::split_fen(&text).map(|(fen, _)| fen).ok();
+    let fen = fen.filter(|fen| epd::read_fen(fen).is_ok_and(|(given, _)| given.key() == position.key()));
+    let en_passant =
+        fen.map_or(position.en_passant(), |fen| fen.split(' ').nth(3).and_then(Square::from_name));
+    let key = polyglot::key_with_en_passant(&position, en_passant);
     let moves = Book::open(&args.book)?.moves_under(key, &position)?;
 
     let total = moves.iter().map(|choice| f64::from(choice.weight)).sum::<f64>().max(1.0);
@@ -171,7 +179,13 @@ mod tests {
         let pinned = "[FEN \"4k3/2p5/8/KP5r/8/8/8/8 b - - 0 1\"]\n\n1... c5 2. Ka6 *";
         fs::write(&games, format!("1. e4 e5 1-0\n\n1. d4 Ke7 1-0\n\n1. c4 1/2-1/2\n\n{pinned}\n")).unwrap();
         let build = |output: &Path, min_games| {
-            build(&Build { games: vec![games.clone()], output: output.to_owned(), depth: 30, min_games })
+            build(&Build {
+                games: vec![games.clone()],
+                output: output.to_owned(),
+                depth: 30,
+                min_games,
+                text: Default::default(),
+            })
         };
         assert!(format!("{:#}", build(&games, 1).unwrap_err()).contains("it is the same file as"));
         let (report, skipped) = build(&book, 1).unwrap();

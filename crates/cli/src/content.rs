@@ -2,7 +2,7 @@
 
 use std::{fmt, fs::File, io::Read, path::Path};
 
-use plumb_formats::{epd, pgn, polyglot::Book};
+use plumb_formats::{archive, epd, pgn, polyglot::Book};
 
 /// How much of a file is looked at.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -15,6 +15,7 @@ pub enum Content {
     Positions,
     Book,
     Analysis,
+    Archive,
     /// Any other text.
     Text,
     Binary,
@@ -23,25 +24,47 @@ pub enum Content {
 impl Content {
     /// `None` for anything but a readable regular file with something in it.
     pub fn of(path: &Path) -> Option<Self> {
-        // Opening a pipe would wait for ever.
-        let file = path.is_file().then(|| File::open(path).ok())??;
         let mut head = Vec::new();
-        file.take(HEAD_BYTES).read_to_end(&mut head).ok().filter(|&length| length > 0)?;
-        let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-        Some(if head.starts_with(b"PLUMBHSH") {
-            Self::Analysis
+        open(path)?.take(HEAD_BYTES).read_to_end(&mut head).ok().filter(|&length| length > 0)?;
+        if head.starts_with(b"PLUMBHSH") {
+            Some(Self::Analysis)
         } else if head.contains(&0) && Book::open(path).is_ok() {
-            Self::Book
-        } else if epd::Reader::new(&head[..]).take(ITEMS_TRIED).flatten().any(|record| record.is_ok()) {
-            Self::Positions
-        } else if pgn::Reader::new(&head[..]).take(ITEMS_TRIED).flatten().any(|game| game.is_ok()) {
-            Self::Games
-        } else if head.iter().filter(is_control).count() > head.len() / 20 {
+            Some(Self::Book)
+        } else if archive::format(&head).is_some() {
+            Some(Self::Archive)
+        } else {
+            Self::of_text(|| Some(&head[..]))
+        }
+    }
+
+    /// The same, but for an archive of games or positions, those.
+    #[allow(dead_code)]
+    pub fn inside(path: &Path) -> Option<Self> {
+        match Self::of(path)? {
+            Self::Archive => {
+                Self::of_text(|| open(path)).filter(|&it| it != Self::Binary).or(Some(Self::Archive))
+            }
+            content => Some(content),
+        }
+    }
+
+    fn of_text<R: Read>(open: impl Fn() -> Option<R>) -> Option<Self> {
+        let mut games = pgn::Reader::new(open()?).take(ITEMS_TRIED).peekable();
+        Some(if games.peek().is_some_and(Result::is_err) {
             Self::Binary
+        } else if games.flatten().any(|game| game.err().is_none_or(|bad| bad.salvaged.is_some())) {
+            Self::Games
+        } else if epd::Reader::new(open()?).take(ITEMS_TRIED).flatten().any(|record| record.is_ok()) {
+            Self::Positions
         } else {
             Self::Text
         })
     }
+}
+
+/// Opening a pipe would wait for ever.
+fn open(path: &Path) -> Option<File> {
+    path.is_file().then(|| File::open(path).ok())?
 }
 
 impl fmt::Display for Content {
@@ -51,6 +74,7 @@ impl fmt::Display for Content {
             Self::Positions => "positions",
             Self::Book => "an opening book",
             Self::Analysis => "saved analysis",
+            Self::Archive => "an archive",
             Self::Text => "text",
             Self::Binary => "binary data",
         })

@@ -9,11 +9,11 @@ use std::{
 
 use anyhow::{Context, ensure};
 use plumb_board::{Position, Variant};
-use plumb_formats::epd;
+use plumb_formats::{epd, pasted, pgn, text::Encoding};
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
-    /// The position as FEN, with or without quotes, or `startpos`
+    /// The position as FEN, with or without quotes; a board's address, a line of EPD, or `startpos`
     #[arg(required = true)]
     fen: Vec<String>,
 }
@@ -24,13 +24,33 @@ impl PositionArgs {
     }
 }
 
-/// Reads a FEN, or `startpos`.
+/// Reads a position in any form that people paste.
 pub fn position(text: &str) -> anyhow::Result<(Position, Variant)> {
-    Ok(if text == "startpos" { Default::default() } else { epd::read_fen(text)? })
+    pasted::position(text).map_err(anyhow::Error::msg)
+}
+
+pub type Stream = Box<dyn Read + Send>;
+
+/// How a command reads its PGN or EPD.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct TextArgs {
+    /// The input's encoding, such as windows-1251 [default: guessed]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+impl TextArgs {
+    pub fn games(self, path: &Path) -> anyhow::Result<pgn::Reader<Stream>> {
+        Ok(pgn::Reader::new(open(path)?).with_encoding(self.encoding))
+    }
+
+    pub fn positions(self, path: &Path) -> anyhow::Result<epd::Reader<Stream>> {
+        Ok(epd::Reader::new(open(path)?).with_encoding(self.encoding))
+    }
 }
 
 /// Opens a file, or standard input for `-`.
-pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+pub fn open(path: &Path) -> anyhow::Result<Stream> {
     if is_standard_stream(path) {
         return Ok(Box::new(io::stdin()));
     }

@@ -15,12 +15,7 @@ use plumb_analysis::{
     solve::{Attempt, Problem},
 };
 use plumb_engine::{Engine, Event, Limits};
-use plumb_formats::{
-    epd::{BadLine, Reader},
-    san,
-    shard::Shard,
-    text,
-};
+use plumb_formats::{epd::BadLine, san, shard::Shard, text};
 use serde::Serialize;
 
 use crate::{input, score};
@@ -44,6 +39,8 @@ pub struct Args {
     shard: Shard,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    text: input::TextArgs,
 }
 
 /// How each position is searched, in `solve` and in `review`.
@@ -111,7 +108,8 @@ struct Tally {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut tally = Tally::default();
-    let records = Reader::new(input::open(&args.suite)?);
+    let mut records = args.text.positions(&args.suite)?.peekable();
+    ensure!(records.peek().is_some(), "{} has no position to solve", input::name(&args.suite));
     let mut engine = args.search.engine(args.threads)?;
     let limits = args.search.limits_or(Limits::default().move_time(DEFAULT_TIME));
     let print = |line: String| writeln!(io::stdout(), "{line}").context("cannot write to standard output");
@@ -124,6 +122,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         match problem.and_then(|problem| Ok((problem.attempt(&mut engine, &limits)?, problem))) {
             Ok((attempt, problem)) => {
                 tally.tried += 1;
+                for warning in &problem.warnings {
+                    input::warn(&args.suite, &format!("line {}: {warning}", problem.line));
+                }
                 tally.solved += u64::from(attempt.is_solved);
                 print(if args.json {
                     to_line(&AttemptJson::new(&problem, &attempt))
@@ -169,6 +170,7 @@ struct AttemptJson<'a> {
     score: ScoreJson,
     nodes: u64,
     seconds: f64,
+    warnings: &'a [String],
 }
 
 impl<'a> AttemptJson<'a> {
@@ -182,6 +184,7 @@ impl<'a> AttemptJson<'a> {
             score: attempt.score.into(),
             nodes: attempt.analysis.nodes,
             seconds: attempt.analysis.elapsed.as_millis() as f64 / 1000.0,
+            warnings: &problem.warnings,
         }
     }
 }

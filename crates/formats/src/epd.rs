@@ -4,13 +4,14 @@ use std::{
     error::Error,
     fmt,
     io::{self, Read},
+    iter,
     str::FromStr,
 };
 
 use plumb_board::{FenError, File, Move, Position, Square, Variant};
 
 use crate::{
-    san,
+    pasted, san,
     text::{self, Source, WINDOW},
 };
 
@@ -24,6 +25,8 @@ pub struct Record {
     pub variant: Variant,
     /// Opcodes and their operands, without quotes. Free text reads as an opcode that nobody asks for.
     pub operations: Vec<(String, Vec<String>)>,
+    /// What had to be guessed.
+    pub warnings: Vec<String>,
 }
 
 /// A line that could not be read.
@@ -38,7 +41,13 @@ pub struct Reader<R>(Source<R>);
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
-        Self(Source::new(input))
+        Self(Source::new(input, &["epd", "fen"]))
+    }
+
+    /// Overrides the guess.
+    pub fn with_encoding(mut self, encoding: Option<text::Encoding>) -> Self {
+        self.0.encoding = encoding;
+        self
     }
 
     fn read_record(&mut self) -> Option<Result<Record, BadLine>> {
@@ -53,9 +62,11 @@ impl<R: Read> Reader<R> {
                 }
                 Some(text) => text.parse(),
             };
-            return Some(
-                record.map(|record| Record { line, ..record }).map_err(|cause| BadLine { line, cause }),
-            );
+            let sound = |record| {
+                let warnings = iter::from_fn(|| self.0.take_doubt()).map(|(_, doubt)| doubt).collect();
+                Record { line, warnings, ..record }
+            };
+            return Some(record.map(sound).map_err(|cause| BadLine { line, cause }));
         }
         None
     }
@@ -80,6 +91,7 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let record = self.read_record();
+        // The last line before a failure may be cut short.
         self.0.check().map(|()| record).transpose()
     }
 }
@@ -123,12 +135,21 @@ impl Record {
             .collect()
     }
 
-    /// In how many moves the side to move mates, from `dm 5` or `bm #5`.
-    pub fn mate_in(&self) -> Result<Option<u32>, String> {
+    /// In how many moves the side to move mates, from `dm 5` or `bm #5`; if negative, in how many it is mated.
+    pub fn mate(&self) -> Result<Option<i32>, String> {
         let count = self.operands("dm").chain(self.operands("bm").filter_map(mate_count)).next();
-        let read = |count: &str| count.parse().ok().filter(|&moves| moves > 0);
+        let read = |count: &str| {
+            count.trim_start_matches('#').replace(text::is_dash, "-").parse().ok().filter(|&moves| moves != 0)
+        };
         let complain = |count| format!("a mate in '{}' moves is not possible", text::excerpt(count));
         count.map(|count| read(count).ok_or_else(|| complain(count))).transpose()
+    }
+
+    /// The same, where the side to move must be the one that mates.
+    pub fn mate_in(&self) -> Result<Option<u32>, String> {
+        let positive =
+            |moves| u32::try_from(moves).map_err(|_| "the side to move is the one that is mated".to_owned());
+        self.mate()?.map(positive).transpose()
     }
 
     /// Applies `hmvc` and `fmvn`, which stand in for FEN's last two fields.
@@ -150,32 +171,16 @@ impl FromStr for Record {
     type Err = String;
 
     fn from_str(line: &str) -> Result<Self, String> {
-        let (fen, rest) = split_fen(line);
-        if fen.split_whitespace().next().is_none_or(|board| !board.contains('/')) {
-            return Err(format!("'{}' does not start with a position", text::excerpt(line)));
-        }
-        let (position, variant) = read_fen(fen).map_err(|error| text::printable(&error.to_string()))?;
-        let mut record = Self { line: 0, position, variant, operations: operations(rest) };
+        let (fen, rest) = pasted::split_fen(line)?;
+        let (position, variant) = read_fen(&fen).map_err(|error| text::printable(&error.to_string()))?;
+        let mut record =
+            Self { line: 0, position, variant, operations: operations(&rest), warnings: Vec::new() };
         record.apply_counters()?;
         Ok(record)
     }
 }
 
-/// Divides a line after the position, which has up to four fields and then perhaps two counters.
-fn split_fen(line: &str) -> (&str, &str) {
-    let mut rest = line.trim_start();
-    for index in 0..6 {
-        let field = rest.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or("");
-        let is_counter = field == "-" || field.bytes().all(|byte| byte.is_ascii_digit());
-        if field.is_empty() || is_known_opcode(field) || index >= 4 && !is_counter {
-            break;
-        }
-        rest = rest[field.len()..].trim_start();
-    }
-    line.split_at(line.len() - rest.len())
-}
-
-fn is_known_opcode(word: &str) -> bool {
+pub(crate) fn is_known_opcode(word: &str) -> bool {
     matches!(word, "bm" | "am" | "dm" | "id" | "c0")
 }
 
@@ -285,6 +290,10 @@ mod tests {
         assert_eq!(record("w - - dm 3;").mate_in(), Ok(Some(3)));
         assert_eq!(record("w - - bm #4;").mate_in(), Ok(Some(4)));
         assert!(record("w - - dm -2;").mate_in().is_err());
+        assert_eq!(
+            ["dm -2", "bm #–2", "dm #-2"].map(|goal| record(&format!("w - - {goal}")).mate()),
+            [const { Ok(Some(-2)) }; 3]
+        );
         assert_eq!(record("b - - hmvc 7; fmvn 30;").position, record("b - - 7 30").position);
         assert_eq!(record("b - - 7 30").position.fen(), format!("{BOARD} b - - 7 30"));
     }

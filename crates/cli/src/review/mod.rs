@@ -20,7 +20,7 @@ use plumb_analysis::{
 };
 use plumb_engine::Limits;
 use plumb_formats::{
-    pgn::{BadGame, Game, Reader},
+    pgn::{BadGame, Game},
     shard::Shard,
 };
 
@@ -53,11 +53,13 @@ pub struct Args {
     shard: Shard,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    text: input::TextArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut report = Report::new(&args)?;
-    let games = (1..).zip(Reader::new(input::open(&args.games)?));
+    let games = (1..).zip(args.text.games(&args.games)?);
     let share = games.filter(|(number, game)| args.shard.contains(*number) || game.is_err());
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let engines = (0..args.threads.map_or_else(cores, usize::from)).map(|_| args.search.engine(1));

@@ -18,6 +18,8 @@ pub struct Game {
     pub text_before: String,
     /// Comments and other text between the result and the next game, as they stood.
     pub text_after: String,
+    /// Where the file could be read in two ways, and which was taken. They are not written.
+    pub warnings: Vec<String>,
     pub(super) start: Position,
     pub(super) variant: Variant,
     nodes: Vec<Node>,
@@ -95,6 +97,7 @@ impl Game {
             result: Outcome::Unknown,
             text_before: String::new(),
             text_after: String::new(),
+            warnings: Vec::new(),
             start,
             variant,
             nodes: vec![Node::default()],

@@ -41,7 +41,7 @@ pub struct Lexer<R> {
 
 impl<R: Read> Lexer<R> {
     pub fn new(input: R) -> Self {
-        Self { source: Source::new(input), record: String::new(), last_token_line: 0 }
+        Self { source: Source::new(input, &["pgn"]), record: String::new(), last_token_line: 0 }
     }
 
     /// Skips white space. The result is `None` at the end of the input.
@@ -89,6 +89,10 @@ impl<R: Read> Lexer<R> {
     pub fn take_record(&mut self) -> Option<String> {
         let is_whole = !self.has_overflowed();
         Some(std::mem::take(&mut self.record)).filter(|_| is_whole)
+    }
+
+    pub fn source(&mut self) -> &mut Source<R> {
+        &mut self.source
     }
 
     pub fn check(&mut self) -> io::Result<()> {

@@ -22,7 +22,7 @@ pub struct Reader<R> {
 }
 
 /// A game that could not be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BadGame {
     /// Its place in the file, counting every game from 1.
     pub number: u64,
@@ -30,6 +30,8 @@ pub struct BadGame {
     pub cause: String,
     /// The game as it stood, with the text around it, unless that is more than [`MAX_BYTES`].
     pub text: Option<String>,
+    /// The moves that are not in doubt, with the rest as comments.
+    pub salvaged: Option<Box<Game>>,
 }
 
 /// One game being read. After its first fault, tokens are only followed to find its end.
@@ -44,6 +46,12 @@ struct Draft {
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
         Self { lexer: Lexer::new(input), games: 0 }
+    }
+
+    /// Overrides the guess.
+    pub fn with_encoding(mut self, encoding: Option<text::Encoding>) -> Self {
+        self.lexer.source().encoding = encoding;
+        self
     }
 
     fn read_game(&mut self) -> Option<Result<Game, BadGame>> {
@@ -66,7 +74,7 @@ impl<R: Read> Reader<R> {
                 (game.text_before, game.text_after) = (text_before, text_after);
                 Ok(game)
             }
-            Err(Fault { line, cause }) => Err(BadGame { number, line, cause, text }),
+            Err(Fault { line, cause }) => Err(BadGame { number, line, cause, text, salvaged: None }),
         })
     }
 
