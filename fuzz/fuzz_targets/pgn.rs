@@ -5,7 +5,8 @@
 use plumb_formats::pgn::Reader;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for game in Reader::new(bytes).flatten().flatten() {
+    let games = Reader::new(bytes).flatten();
+    for game in games.filter_map(|game| game.map_or_else(|bad| bad.salvaged.map(|game| *game), Some)) {
         let text = game.to_string();
         // The mark keeps text before the game from passing for the signature of an archive.
         let marked = format!("\u{FEFF}{text}");

@@ -16,6 +16,15 @@ pub enum SanError {
     Ambiguous(String, Vec<String>),
 }
 
+impl SanError {
+    /// The same fault, for the move as it was written before it was translated.
+    pub(crate) fn about(mut self, written: &str) -> Self {
+        let (Self::Unreadable(text) | Self::Illegal(text) | Self::Ambiguous(text, _)) = &mut self;
+        *text = text::excerpt(written);
+        self
+    }
+}
+
 /// A legal move in SAN, with its check or mate sign.
 pub fn write(position: &Position, mv: Move) -> String {
     let mut san = match (mv.is_castling(), mv.to() > mv.from()) {
@@ -67,11 +76,12 @@ fn mover(position: &Position, mv: Move) -> Role {
 }
 
 /// The one legal move that a text names. Besides SAN it may be long algebraic (`Ng1-f3`) or UCI notation,
-/// with figurines, `0-0`, `e8Q`, `e.p.` and marks such as `+` and `!?`, which are not checked.
+/// with figurines, capitals, `0-0`, `e8Q`, `e.p.` and marks such as `+` and `!?`, which are not checked.
 pub fn parse(position: &Position, text: &str) -> Result<Move, SanError> {
     let pattern = Pattern::read(text).ok_or_else(|| SanError::Unreadable(text::excerpt(text)))?;
     let mut fitting = pattern.moves(position);
-    if fitting.is_empty() {
+    // In capitals, `BXC3` says nothing for either reading.
+    if fitting.is_empty() || text.starts_with('B') {
         fitting.extend(pattern.as_bishop_move().iter().flat_map(|bishop| bishop.moves(position)));
     }
     match fitting[..] {
@@ -108,10 +118,16 @@ struct Parts {
 
 impl Pattern {
     fn read(text: &str) -> Option<Self> {
-        let letters: String = without_marks(text).chars().filter_map(plain_letter).collect();
+        let mut letters: String = without_marks(text).chars().filter_map(plain_letter).collect();
         if letters.chars().all(|letter| matches!(letter, 'O' | 'o' | '0')) {
             return matches!(letters.len(), 2 | 3)
                 .then_some(Self::Castling { king_side: letters.len() == 2 });
+        }
+        let mut files = letters.trim_end_matches(char::is_alphabetic).chars().enumerate();
+        if files.any(|(place, letter)| matches!(letter, 'A'..='H') && (place > 0 || letter != 'B'))
+            || matches!(letters.as_bytes(), [b'B', b'1'..=b'8'] | [b'B', b'1' | b'8', _])
+        {
+            letters.make_ascii_lowercase();
         }
         Parts::read(letters.as_bytes()).map(Self::Ordinary)
     }
@@ -193,10 +209,14 @@ fn without_marks(text: &str) -> &str {
     en_passant.unwrap_or(text).trim_end_matches(is_mark)
 }
 
+pub(crate) fn is_figurine(letter: char) -> bool {
+    matches!(letter, '♔'..='♟')
+}
+
 /// The ASCII letter that a character stands for, or nothing if it only separates the parts of a move.
 fn plain_letter(letter: char) -> Option<char> {
     match letter {
-        '♔'..='♟' => "KQRBNP".chars().nth((letter as usize - '♔' as usize) % 6),
+        _ if is_figurine(letter) => "KQRBNP".chars().nth((letter as usize - '♔' as usize) % 6),
         'x' | 'X' | '×' | ':' | '=' | '/' | '(' | ')' | '\u{FE0E}' | '\u{FE0F}' => None,
         _ => (!text::is_dash(letter)).then_some(letter),
     }
@@ -252,13 +272,14 @@ mod tests {
     #[test]
     fn loose_spellings_are_read_and_doubtful_ones_refused() {
         let fen = "4k3/1P6/8/3pP3/2n5/1P1B4/8/RN2KN1R w KQ d6";
-        let cases: [(&[&str], &str); 10] = [
-            (&["b8Q", "b8=q", "b8(Q)", "b8/Q+", "b7b8q", "b8♕"], "b8=Q+"),
-            (&["exd6", "ed6", "exd6e.p.", "exd6 ep", "e5:d6!?", "♙e5×d6"], "exd6"),
+        let cases: [(&[&str], &str); 11] = [
+            (&["b8Q", "b8=q", "b8(Q)", "b8/Q+", "b7b8q", "b8♕", "B8=Q"], "b8=Q+"),
+            (&["exd6", "ed6", "exd6e.p.", "exd6 ep", "e5:d6!?", "♙e5×d6", "Exd6", "EXD6"], "exd6"),
             (&["♘c3", "♞c3", "nc3", "Nb1-c3", "b1c3"], "Nc3"),
             (&["bxc4"], "bxc4"),
             (&["Bxc4"], "Bxc4"),
-            (&["bc2"], "Bc2"),
+            (&["bc2", "BC2"], "Bc2"),
+            (&["BXC4"], "ambiguous move BXC4: Bxc4 or bxc4"),
             (&["Nd2"], "ambiguous move Nd2: Nbd2 or Nfd2"),
             (&["b8"], "ambiguous move b8: b8=B or b8=N or b8=Q+ or b8=R+"),
             (&["d6"], "illegal move d6"),

@@ -7,12 +7,14 @@ use std::{
 
 use plumb_board::{Color, Move, Position, Variant};
 
+use super::ending;
+
 /// A game with all that its file said about it. `Display` writes it as PGN, ending in a blank line.
 #[derive(Clone, Debug)]
 pub struct Game {
     /// Names and values, in order. Without a `FEN` tag, the writer adds those that describe the start.
     pub tags: Vec<(String, String)>,
-    /// The mark after the moves; where that is missing, the `Result` tag.
+    /// The mark after the moves; where that is missing or `*`, the `Result` tag.
     pub result: Outcome,
     /// Text before the first game of a file, as it stood.
     pub text_before: String,
@@ -132,7 +134,10 @@ impl Game {
     /// Sets both the `Result` tag and the mark after the moves.
     pub fn set_result(&mut self, result: Outcome) {
         self.result = result;
-        self.set_tag("Result", result.as_str());
+        // The tag of a forfeit says more than the mark can.
+        if self.tag("Result").and_then(ending::forfeit).is_none_or(|(forfeit, _)| forfeit != result) {
+            self.set_tag("Result", result.as_str());
+        }
     }
 
     /// Puts the Seven Tag Roster first and in its order, with the standard's marks for what is unknown.
@@ -189,7 +194,7 @@ impl Default for Game {
     }
 }
 
-/// Games are equal when they say the same, in whatever order their moves were added.
+/// Games are equal when they say the same, in whatever order their moves were added. Warnings do not count.
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
         fn heading(game: &Game) -> impl PartialEq {

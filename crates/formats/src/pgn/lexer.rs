@@ -2,31 +2,38 @@
 
 use std::io::{self, Read};
 
-use super::{MAX_BYTES, Outcome, syntax};
+use super::{
+    MAX_BYTES, Outcome, comment, ending, glyph,
+    syntax::{self, Number, Tag},
+};
 use crate::text::{self, Source};
 
+/// A piece of a game's moves. Its text stays in the lexer's record.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Token {
-    Tag(String, String),
-    /// A move number. It is `opening` if it is the plain `1.`.
-    Number {
-        opening: bool,
-    },
+    Number(Number),
     /// A move, or an unknown word.
-    Word(String),
+    Word,
     Nag(u16),
-    Comment(String),
+    /// A glyph that is spelt as in print.
+    Sign(u16),
+    Comment,
     Open,
     Close,
     Result(Outcome),
-    Filler,
-    /// A tag that cannot be read, as it stands.
-    BrokenTag(String),
+    BrokenTag,
     UnclosedComment,
+}
+
+pub enum Lexeme {
+    Token(Token),
+    Tag(Tag),
+    /// It says nothing that the moves do not.
+    Filler,
 }
 
 /// What the lexer can tell about the next token without taking it.
 pub struct Place<'a> {
-    pub line: u64,
     /// The line ends between the last token and this one.
     pub breaks: u64,
     pub ahead: &'a str,
@@ -34,7 +41,7 @@ pub struct Place<'a> {
 
 pub struct Lexer<R> {
     source: Source<R>,
-    /// All that was passed since the last [`Self::take_record`], until there is too much.
+    /// All that was passed since the last [`Self::clear_record`], until there is too much.
     record: String,
     last_token_line: u64,
 }
@@ -49,29 +56,26 @@ impl<R: Read> Lexer<R> {
         while let length @ 1.. = syntax::run(self.source.ahead(), syntax::is_blank) {
             self.advance(length);
         }
-        let line = self.source.line();
-        let place = Place { line, breaks: line - self.last_token_line, ahead: self.source.ahead() };
+        let place = Place { breaks: self.source.line() - self.last_token_line, ahead: self.source.ahead() };
         (!place.ahead.is_empty()).then_some(place)
     }
 
-    /// Takes the token that [`Self::peek`] has found.
-    pub fn token(&mut self) -> Token {
+    /// Takes what [`Self::peek`] has found.
+    pub fn take(&mut self) -> Lexeme {
         let starts_line = self.source.line() > self.last_token_line;
-        let token = match self.source.ahead().as_bytes()[0] {
-            b'{' => self.brace_comment(),
-            b';' => Token::Comment(self.rest_of_line()[1..].trim().to_owned()),
-            b'%' if starts_line => Token::Comment(self.rest_of_line().trim().to_owned()),
-            _ => {
-                let (token, length) = short_token(self.source.ahead(), starts_line);
-                self.advance(length);
-                token
+        let (lexeme, length) = match self.source.ahead().as_bytes()[0] {
+            b'{' => (Lexeme::Token(self.brace_comment()), 0),
+            first if first == b';' || first == b'%' && starts_line => {
+                self.advance_to(&['\n']);
+                (Lexeme::Token(Token::Comment), 0)
             }
+            _ => short_lexeme(self.source.ahead(), starts_line),
         };
-        self.last_token_line = self.source.line();
-        token
+        self.skip(length);
+        lexeme
     }
 
-    /// Passes text that is no part of a game.
+    /// Passes text that the caller has understood by itself.
     pub fn skip(&mut self, length: usize) {
         self.advance(length);
         self.last_token_line = self.source.line();
@@ -85,10 +89,8 @@ impl<R: Read> Lexer<R> {
         self.record.len() > MAX_BYTES
     }
 
-    /// The text passed since the last call, unless there was too much to keep.
-    pub fn take_record(&mut self) -> Option<String> {
-        let is_whole = !self.has_overflowed();
-        Some(std::mem::take(&mut self.record)).filter(|_| is_whole)
+    pub fn clear_record(&mut self) {
+        self.record.clear();
     }
 
     pub fn source(&mut self) -> &mut Source<R> {
@@ -99,51 +101,41 @@ impl<R: Read> Lexer<R> {
         self.source.check()
     }
 
-    fn advance(&mut self, length: usize) -> &str {
+    fn advance(&mut self, length: usize) {
         let is_recording = !self.has_overflowed();
         let passed = self.source.advance(length);
         if is_recording {
             self.record += passed;
         }
-        passed
     }
 
-    /// Moves up to the first of some characters, adding what it passes to `text` while there is room.
-    fn advance_to(&mut self, stops: &[char], text: &mut String) -> Option<char> {
+    /// Moves up to the first of some characters.
+    fn advance_to(&mut self, stops: &[char]) -> Option<char> {
         loop {
             let ahead = self.source.ahead();
             let length = ahead.find(stops).unwrap_or(ahead.len());
             let stop = ahead[length..].chars().next();
-            let passed = self.advance(length);
-            if text.len() <= MAX_BYTES {
-                *text += passed;
-            }
+            self.advance(length);
             if stop.is_some() || length == 0 {
                 return stop;
             }
         }
     }
 
-    fn rest_of_line(&mut self) -> String {
-        let mut line = String::new();
-        self.advance_to(&['\n'], &mut line);
-        line
-    }
-
-    /// A comment that is never closed ends before the next game's tags.
+    /// If its braces do not balance, a comment ends at the first `}`, or else before the next game's tags.
     fn brace_comment(&mut self) -> Token {
+        if let Some(length) = comment::balanced_length(self.source.ahead()) {
+            self.advance(length);
+            return Token::Comment;
+        }
         self.advance(1);
-        let mut comment = String::new();
+        let start = self.record.len();
         let mut stops = &['}', '\n'][..];
-        while let Some(stop) = self.advance_to(stops, &mut comment) {
+        while let Some(stop) = self.advance_to(stops) {
             if stop == '}' {
                 self.advance(1);
-                let is_sound = !syntax::swallows_moves(&comment);
-                return if is_sound {
-                    Token::Comment(comment.trim().to_owned())
-                } else {
-                    Token::UnclosedComment
-                };
+                let is_sound = !comment::swallows_moves(&self.record[start..]);
+                return if is_sound { Token::Comment } else { Token::UnclosedComment };
             }
             let next_line = self.source.ahead()[1..].trim_start_matches([' ', '\t']);
             if syntax::opens_a_tag(next_line) {
@@ -154,40 +146,45 @@ impl<R: Read> Lexer<R> {
                 stops = &['}'];
             }
             self.advance(1);
-            comment.extend((comment.len() <= MAX_BYTES).then_some('\n'));
         }
         Token::UnclosedComment
     }
 }
 
-/// Any token but a comment, and its length.
-fn short_token(ahead: &str, starts_line: bool) -> (Token, usize) {
-    match ahead.as_bytes() {
-        [b'(', ..] => return (Token::Open, 1),
-        [b')', ..] => return (Token::Close, 1),
-        [b'[', ..] if starts_line || syntax::opens_a_tag(ahead) => return tag_token(ahead),
-        // Most tokens are moves, and these can be nothing else.
-        [b'A'..=b'Z', ..] | [b'a'..=b'h', b'1'..=b'8' | b'x', ..] => return word_token(ahead),
-        _ => {}
+/// Anything but a comment in braces or to the end of a line, and its length.
+fn short_lexeme(ahead: &str, starts_line: bool) -> (Lexeme, usize) {
+    if let Some((token, length)) = token(ahead) {
+        return (Lexeme::Token(token), length);
     }
-    (syntax::result(ahead).map(|(result, length)| (Token::Result(result), length)))
-        .or_else(|| syntax::number(ahead).map(|(opening, length)| (Token::Number { opening }, length)))
-        .or_else(|| syntax::nag(ahead).map(|(nag, length)| (Token::Nag(nag), length)))
-        .or_else(|| syntax::filler(ahead).map(|length| (Token::Filler, length)))
-        .unwrap_or_else(|| word_token(ahead))
-}
-
-fn word_token(ahead: &str) -> (Token, usize) {
-    let word = if ahead.starts_with("--") && !ahead.starts_with("---") { "--" } else { syntax::word(ahead) };
-    (Token::Word(word.to_owned()), word.len())
-}
-
-fn tag_token(ahead: &str) -> (Token, usize) {
+    if let Some(length) = syntax::filler(ahead).or_else(|| syntax::markup(ahead)) {
+        return (Lexeme::Filler, length);
+    }
+    if !(ahead.starts_with('[') && starts_line || syntax::opens_a_tag(ahead)) {
+        return (Lexeme::Token(Token::Word), syntax::word(ahead).len());
+    }
     match syntax::tag(ahead) {
-        Some(((name, value), length)) => (Token::Tag(name, value), length),
-        None => {
-            let line = text::first_line(ahead);
-            (Token::BrokenTag(text::excerpt(line)), line.len())
+        Some((tag, length)) => (Lexeme::Tag(tag), length),
+        None => (Lexeme::Token(Token::BrokenTag), text::first_line(ahead).len()),
+    }
+}
+
+fn token(ahead: &str) -> Option<(Token, usize)> {
+    let number = || syntax::number(ahead).map(|(number, length)| (Token::Number(number), length));
+    match ahead.as_bytes() {
+        // Most tokens are moves and their numbers, and these can be nothing else.
+        [b'A'..=b'Z', ..] | [b'a'..=b'h', b'1'..=b'8' | b'x', ..] => {
+            Some((Token::Word, syntax::word(ahead).len()))
         }
+        [b'1'..=b'9', b'.' | b'0'..=b'9', ..] => number(),
+        // A draw offer, as on a score sheet.
+        [b'(', b'=', b')', ..] => Some((Token::Comment, 3)),
+        [b'(', ..] => Some((Token::Open, 1)),
+        [b')', ..] => Some((Token::Close, 1)),
+        [b'[', b'%', ..] => text::first_line(ahead).find(']').map(|end| (Token::Comment, end + 1)),
+        [b'[', _, after @ ..] if !after.starts_with(b"]") => None,
+        [b'$', ..] => syntax::nag(ahead).map(|(nag, length)| (Token::Nag(nag), length)),
+        _ => (ending::result(ahead).map(|(result, length)| (Token::Result(result), length)))
+            .or_else(number)
+            .or_else(|| glyph::sign(ahead).map(|(nag, length)| (Token::Sign(nag), length))),
     }
 }

@@ -1,5 +1,8 @@
 //! PGN: a streaming reader that takes files as people save them, and a writer that loses nothing.
 //!
+//! The `reader` gathers each game's tokens in a `draft`. Then `interpret` has the `builder` play them out,
+//! in English and, if that leaves a doubt, in other languages.
+//!
 //! ```
 //! use plumb_formats::pgn::{Game, Reader};
 //!
@@ -15,8 +18,15 @@
 //! ```
 
 mod builder;
+mod comment;
+mod draft;
+mod ending;
 mod game;
+mod glyph;
+mod interpret;
+mod language;
 mod lexer;
+mod numbering;
 mod reader;
 mod syntax;
 #[cfg(test)]
@@ -37,15 +47,15 @@ pub const MAX_TAGS: usize = 1_000;
 /// The most text in one game, with what stands between it and the next.
 pub const MAX_BYTES: usize = 8 << 20;
 
-/// What is wrong with a game, and where.
+/// What is wrong or doubtful in a game, and at which byte of its text.
 #[derive(Debug)]
 struct Fault {
-    line: u64,
+    at: usize,
     cause: String,
 }
 
 impl Fault {
-    fn new(line: u64, cause: impl ToString) -> Self {
-        Self { line, cause: cause.to_string() }
+    fn new(at: usize, cause: impl ToString) -> Self {
+        Self { at, cause: cause.to_string() }
     }
 }

@@ -4,12 +4,14 @@ use std::{
     error::Error,
     fmt,
     io::{self, Read},
+    iter,
 };
 
 use super::{
-    Fault, Game, MAX_BYTES,
-    builder::Builder,
-    lexer::{Lexer, Place, Token},
+    Fault, Game, MAX_BYTES, comment,
+    draft::{Draft, after_comments},
+    interpret::interpret,
+    lexer::{Lexeme, Lexer, Place, Token},
     syntax,
 };
 use crate::text;
@@ -21,7 +23,7 @@ pub struct Reader<R> {
     games: u64,
 }
 
-/// A game that could not be read.
+/// A game that could not be read, or not all of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BadGame {
     /// Its place in the file, counting every game from 1.
@@ -32,15 +34,6 @@ pub struct BadGame {
     pub text: Option<String>,
     /// The moves that are not in doubt, with the rest as comments.
     pub salvaged: Option<Box<Game>>,
-}
-
-/// One game being read. After its first fault, tokens are only followed to find its end.
-#[derive(Default)]
-struct Draft {
-    builder: Builder,
-    fault: Option<Fault>,
-    is_past_tags: bool,
-    depth: usize,
 }
 
 impl<R: Read> Reader<R> {
@@ -55,43 +48,59 @@ impl<R: Read> Reader<R> {
     }
 
     fn read_game(&mut self) -> Option<Result<Game, BadGame>> {
-        let Place { line: first_line, ahead, .. } = self.lexer.peek()?;
-        let mut draft = Draft::default();
+        self.lexer.clear_record();
+        let first_line = self.lexer.source().line();
+        let Place { ahead, .. } = self.lexer.peek()?;
         self.games += 1;
         let is_in_a_game = self.games > 1 || syntax::starts_with_a_move(after_comments(ahead));
         let text_before = if is_in_a_game { String::new() } else { self.read_gap() };
-        self.read_tokens(&mut draft);
+        let mut draft = self.read_draft();
+        let length = self.lexer.record().len();
         let text_after = self.read_gap();
+        let doubts: Vec<(u64, String)> = iter::from_fn(|| self.lexer.source().take_doubt()).collect();
 
-        let game = match draft.fault {
-            Some(fault) => Err(fault),
-            None if self.lexer.has_overflowed() => Err(too_large(first_line)),
-            None => draft.builder.finish(first_line),
-        };
-        let (number, text) = (self.games, self.lexer.take_record());
-        Some(match game {
-            Ok(mut game) => {
-                (game.text_before, game.text_after) = (text_before, text_after);
-                Ok(game)
+        let text = Some(self.lexer.record()).filter(|_| !self.lexer.has_overflowed());
+        let place =
+            |Fault { at, cause }| (first_line + text::count_line_ends(&self.lexer.record()[..at]), cause);
+        let reading = match (text, draft.passed_limit.take()) {
+            (None, _) => {
+                Err(Fault::new(0, format!("the game has more than {} MiB of text", MAX_BYTES >> 20)))
             }
-            Err(Fault { line, cause }) => Err(BadGame { number, line, cause, text, salvaged: None }),
-        })
+            (_, Some(fault)) => Err(fault),
+            (Some(text), None) => interpret(&text[..length], draft),
+        };
+        let (fault, salvaged) = match reading {
+            Ok(reading) => {
+                let mut game = reading.game;
+                (game.text_before, game.text_after) = (text_before, text_after);
+                let warnings = doubts.into_iter().chain(reading.warnings.into_iter().map(place));
+                game.warnings = warnings.map(|(line, doubt)| format!("line {line}: {doubt}")).collect();
+                let Some(fault) = reading.fault else { return Some(Ok(game)) };
+                (fault, Some(Box::new(game)))
+            }
+            Err(fault) => (fault, None),
+        };
+        let (line, cause) = place(fault);
+        Some(Err(BadGame { number: self.games, line, cause, text: text.map(str::to_owned), salvaged }))
     }
 
     /// Reads up to the result or, where that is missing, the start of another game.
-    fn read_tokens(&mut self, draft: &mut Draft) {
-        while let Some(place) = self.lexer.peek().filter(|place| !draft.is_over_at(place)) {
-            let line = place.line;
-            let token = self.lexer.token();
-            let is_last = matches!(token, Token::Result(_)) && draft.depth == 0;
-            if self.lexer.has_overflowed() {
-                draft.fault.get_or_insert_with(|| too_large(line));
-            }
-            draft.accept(token, line);
-            if is_last {
-                break;
-            }
+    fn read_draft(&mut self) -> Draft {
+        let mut draft = Draft::default();
+        while draft.result.is_none()
+            && let Some(place) = self.lexer.peek().filter(|place| !draft.is_over_at(place))
+        {
+            let (forfeit, start) = (draft.forfeit_at(place.ahead), self.lexer.record().len());
+            let lexeme = match forfeit {
+                Some((result, length)) => {
+                    self.lexer.skip(length);
+                    Lexeme::Token(Token::Result(result))
+                }
+                None => self.lexer.take(),
+            };
+            draft.accept(lexeme, start..self.lexer.record().len(), !self.lexer.has_overflowed());
         }
+        draft
     }
 
     /// Reads the text that stands between games.
@@ -112,7 +121,7 @@ fn gap_length(ahead: &str, starts_line: bool) -> usize {
     if ahead.starts_with([';', '%']) {
         return text::first_line(ahead).len();
     }
-    if let Some(length) = comment_length(ahead) {
+    if let Some(length) = comment::balanced_length(ahead).or_else(|| syntax::markup(ahead)) {
         return length;
     }
     let is_tag = syntax::opens_a_tag(ahead) || starts_line && syntax::tag(ahead).is_some();
@@ -123,58 +132,6 @@ fn gap_length(ahead: &str, starts_line: bool) -> usize {
     let end = stops.find(|&index| ahead[index..].starts_with('\n') || syntax::opens_a_tag(&ahead[index..]));
     let line = &ahead[..end.unwrap_or(ahead.len())];
     if syntax::hides_moves(line) { 0 } else { line.len() }
-}
-
-/// The length of a comment in braces that is properly closed.
-fn comment_length(text: &str) -> Option<usize> {
-    let (index, brace) = text.strip_prefix('{')?.match_indices(['{', '}']).next()?;
-    (brace == "}").then_some(index + 2)
-}
-
-fn after_comments(mut text: &str) -> &str {
-    while let Some(length) = comment_length(text) {
-        text = text[length..].trim_start_matches(syntax::is_blank);
-    }
-    text
-}
-
-fn too_large(line: u64) -> Fault {
-    Fault::new(line, format!("the game has more than {} MiB of text", MAX_BYTES >> 20))
-}
-
-impl Draft {
-    /// Whether another game starts here, although this one has had no result.
-    fn is_over_at(&self, place: &Place) -> bool {
-        match place.ahead.as_bytes()[0] {
-            b'[' if self.is_past_tags => syntax::opens_a_tag(place.ahead),
-            b'[' => syntax::tag(place.ahead).is_some_and(|((name, _), _)| {
-                (place.breaks > 1 || name == "Event") && self.builder.game().tag(&name).is_some()
-            }),
-            b'1' if self.is_past_tags && self.depth == 0 => {
-                let is_set_off = place.breaks > 1 || place.breaks == 1 && self.builder.is_past_first_move();
-                is_set_off && syntax::number(place.ahead).is_some_and(|(opening, _)| opening)
-            }
-            _ => false,
-        }
-    }
-
-    fn accept(&mut self, token: Token, line: u64) {
-        self.is_past_tags |= !matches!(token, Token::Tag(..) | Token::BrokenTag(_) | Token::Comment(_));
-        match token {
-            Token::Open => self.depth += 1,
-            Token::Close => self.depth = self.depth.saturating_sub(1),
-            Token::Number { opening: true } if self.builder.is_past_first_move() => {
-                self.fault.get_or_insert_with(|| Fault::new(line, "the move numbers start again at 1"));
-            }
-            Token::Tag(..) if self.builder.game().size() > 0 => {
-                self.fault.get_or_insert_with(|| Fault::new(line, "text in [ ] stands among the moves"));
-            }
-            _ => {}
-        }
-        if self.fault.is_none() {
-            self.fault = self.builder.accept(token, line).err();
-        }
-    }
 }
 
 impl<R: Read> Iterator for Reader<R> {

@@ -3,53 +3,34 @@
 
 use plumb_board::Color;
 
-use super::Outcome;
+use super::{ending, language};
 use crate::{san, text};
 
-/// Signs that stand for numeric annotation glyphs, each before those that are a prefix of it.
-const GLYPHS: [(&str, u16); 23] = [
-    ("!!", 3),
-    ("??", 4),
-    ("!?", 5),
-    ("?!", 6),
-    ("!", 1),
-    ("?", 2),
-    ("□", 7),
-    ("∞", 13),
-    ("+=", 14),
-    ("+/=", 14),
-    ("⩲", 14),
-    ("=+", 15),
-    ("=/+", 15),
-    ("⩱", 15),
-    ("+/-", 16),
-    ("±", 16),
-    ("-/+", 17),
-    ("∓", 17),
-    ("+--", 20),
-    ("--+", 21),
-    ("+-", 18),
-    ("-+", 19),
-    ("=", 10),
-];
-
-const RESULTS: [(&str, Outcome); 9] = [
-    ("1 - 0", Outcome::Win(Color::White)),
-    ("1:0", Outcome::Win(Color::White)),
-    ("0 - 1", Outcome::Win(Color::Black)),
-    ("0:1", Outcome::Win(Color::Black)),
-    ("1/2 - 1/2", Outcome::Draw),
-    ("½ - ½", Outcome::Draw),
-    ("½:½", Outcome::Draw),
-    ("0.5 - 0.5", Outcome::Draw),
-    ("1/2", Outcome::Draw),
-];
-
-pub fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || letter == '\u{200B}'
+#[derive(Clone, Copy, PartialEq)]
+pub struct Number {
+    pub value: u16,
+    /// Whose move its dots say that it is.
+    pub side: Option<Color>,
 }
 
-fn ends_a_word(letter: char) -> bool {
+impl Number {
+    pub fn opens_a_game(self) -> bool {
+        self.value == 1 && self.side == Some(Color::White)
+    }
+}
+
+pub struct Tag {
+    pub name: String,
+    pub value: String,
+    /// Whether it had its closing quote and bracket.
+    pub is_closed: bool,
+}
+
+pub fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{200B}'..='\u{200F}' | '\u{2060}')
+}
+
+pub fn ends_a_word(letter: char) -> bool {
     is_blank(letter) || matches!(letter, '{' | '}' | '(' | ')' | '[' | ']' | ';' | ',' | '$' | '*')
 }
 
@@ -59,7 +40,7 @@ pub fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
 }
 
 /// Matches a pattern in which `-` is any dash and a space is optional.
-fn prefix(text: &str, pattern: &str) -> Option<usize> {
+pub fn prefix(text: &str, pattern: &str) -> Option<usize> {
     let rest = pattern.chars().try_fold(text, |rest, expected| match expected {
         ' ' => Some(rest.strip_prefix(' ').unwrap_or(rest)),
         '-' => rest.strip_prefix(text::is_dash),
@@ -69,53 +50,77 @@ fn prefix(text: &str, pattern: &str) -> Option<usize> {
 }
 
 /// Matches a pattern that is a whole word.
-fn whole(text: &str, pattern: &str) -> Option<usize> {
+pub fn whole(text: &str, pattern: &str) -> Option<usize> {
     prefix(text, pattern).filter(|&length| text[length..].chars().next().is_none_or(ends_a_word))
 }
 
-pub fn result(text: &str) -> Option<(Outcome, usize)> {
-    if text.starts_with('*') {
-        return Some((Outcome::Unknown, 1));
-    }
-    RESULTS.iter().find_map(|&(pattern, result)| Some((result, whole(text, pattern)?)))
-}
-
 pub fn nag(text: &str) -> Option<(u16, usize)> {
-    match text.strip_prefix('$') {
-        Some(rest) => {
-            let digits = run(rest, |letter| letter.is_ascii_digit());
-            Some((rest[..digits].parse().ok()?, 1 + digits))
-        }
-        None => GLYPHS.iter().find_map(|&(pattern, nag)| Some((nag, prefix(text, pattern)?))),
-    }
+    let rest = text.strip_prefix('$')?;
+    let digits = run(rest, |letter| letter.is_ascii_digit());
+    Some((rest[..digits].parse().ok()?, 1 + digits))
 }
 
-/// Signs that say nothing which the moves do not.
+/// Signs that say nothing which the moves do not, a mail's `>`, and a tag with nothing in it.
 pub fn filler(text: &str) -> Option<usize> {
-    let sign = text.chars().next().filter(|&letter| "+#†‡.…,".contains(letter));
-    sign.map(char::len_utf8).or_else(|| ["e.p.", "e.p", "ep"].iter().find_map(|word| whole(text, word)))
+    let sign = text.chars().next().filter(|&letter| "+#†‡.…,>".contains(letter));
+    (sign.map(char::len_utf8).or_else(|| prefix(text, "[ ]")))
+        .or_else(|| ["e.p.", "e.p", "ep", "i.p.", "a.p."].iter().find_map(|word| whole(text, word)))
 }
 
-/// A move number, and whether it is the plain `1.` that opens a game.
-pub fn number(text: &str) -> Option<(bool, usize)> {
+/// What a forum, a web page or Markdown puts around a game: `[pgn]`, `</pre>`, a fence.
+pub fn markup(text: &str) -> Option<usize> {
+    if text.starts_with("```") {
+        return Some(run(text, |letter| letter == '`' || letter.is_ascii_alphabetic()));
+    }
+    let inside = text.strip_prefix(['[', '<'])?.trim_start_matches('/');
+    let name = &inside[..run(inside, char::is_alphanumeric)];
+    let known = ["pgn", "code", "pre", "quote", "br", "p", "b", "div"];
+    let is_markup = known.iter().any(|known| known.eq_ignore_ascii_case(name)) && !opens_a_tag(text);
+    is_markup.then(|| text::first_line(text).find([']', '>']).map(|end| end + 1))?
+}
+
+/// A move number: `12.`, `12...`, `12. -`, `12)`, `12:` or bare.
+pub fn number(text: &str) -> Option<(Number, usize)> {
     let digits = run(text, |letter| letter.is_ascii_digit());
-    let rest = &text[digits..];
-    if digits == 0 || text.starts_with('0') && !rest.starts_with('.') {
+    let (value, rest) = (text[..digits].parse().unwrap_or(u16::MAX), &text[digits..]);
+    if digits == 0 || value == 0 && !rest.starts_with('.') {
         return None;
     }
-    let tail = &rest[..run(rest, |letter| matches!(letter, '.' | '…' | ' '))];
-    let stands_apart = !tail.is_empty() || rest.chars().next().is_none_or(ends_a_word);
-    stands_apart.then_some((&text[..digits] == "1" && tail.trim() == ".", digits + tail.len()))
+    let dots = &rest[..run(rest, |letter| matches!(letter, '.' | '…' | ' '))];
+    let rest = &rest[dots.len()..];
+    let is_before_a_move =
+        |rest: &&str| language::looks_like_a_move(word(rest.trim_start_matches([' ', '.', '…'])));
+    let is_mark = |letter| text::is_dash(letter) || letter == ':' || letter == ')' && !dots.contains(' ');
+    let after_mark = rest.strip_prefix(is_mark).filter(is_before_a_move);
+    let side = match dots.trim() {
+        "" => None,
+        "." if after_mark.is_none() || !rest.starts_with(text::is_dash) => Some(Color::White),
+        _ => Some(Color::Black),
+    };
+    let stands_apart = !dots.is_empty()
+        || after_mark.is_some()
+        || rest.chars().next().is_none_or(ends_a_word)
+        || is_before_a_move(&rest);
+    stands_apart.then_some((Number { value, side }, text.len() - after_mark.unwrap_or(rest).len()))
 }
 
-/// A move, or whatever stands in the place of one, without the signs that follow it.
+/// A move, or whatever stands in the place of one, without the signs or the result that follow it.
 pub fn word(text: &str) -> &str {
-    let mut length = run(text, |letter| !ends_a_word(letter));
-    if let [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] = text.as_bytes()[length..] {
-        length += 3;
+    if text.starts_with("--") && !text.starts_with("---") {
+        return "--";
     }
-    let is_sign = |letter| text::is_dash(letter) || "+#†‡!?=/±∓⩲⩱∞□.".contains(letter);
-    match text[..length].trim_end_matches(is_sign) {
+    let mut length = run(text, |letter| !ends_a_word(letter) && !matches!(letter, '+' | '#' | '!' | '?'));
+    if let ([b'a'..=b'h', .., b'1' | b'8'], [b'(', b'A'..=b'Z', b')', ..]) = text.as_bytes().split_at(length)
+    {
+        return &text[..length + 3];
+    }
+    if let Some(markup) = text[..length].find('<').filter(|&at| at > 0) {
+        length = markup;
+    }
+    let word = text[..length]
+        .trim_end_matches(|letter: char| !letter.is_alphanumeric() && !san::is_figurine(letter));
+    let before_result = ["1-0", "0-1", "1/2-1/2"].iter().find_map(|result| word.strip_suffix(result));
+    match before_result.filter(|before| language::looks_like_a_move(before)).unwrap_or(word) {
         "" => &text[..length.max(text.ceil_char_boundary(1))],
         word => word,
     }
@@ -130,7 +135,7 @@ pub fn starts_with_a_move(text: &str) -> bool {
     match number(text) {
         Some((_, length)) => {
             let rest = text[length..].trim_start_matches(is_blank);
-            rest.starts_with('{') || is_null_move(word(rest)) || san::looks_like_a_move(word(rest))
+            rest.starts_with('{') || is_null_move(word(rest)) || language::looks_like_a_move(word(rest))
         }
         None => word(text).len() > 1 && san::looks_like_a_move(word(text)),
     }
@@ -141,7 +146,7 @@ pub fn starts_with_a_move(text: &str) -> bool {
 pub fn hides_moves(line: &str) -> bool {
     let mut starts = line.match_indices(' ').map(|(index, _)| &line[index + 1..]);
     let is_framed = number(line).is_some_and(|(_, length)| line[..length].contains('.'))
-        || line.split_whitespace().next_back().is_some_and(|last| result(last).is_some());
+        || line.split_whitespace().next_back().is_some_and(|last| ending::result(last).is_some());
     is_framed && starts.any(|rest| number(rest).is_some() && starts_with_a_move(rest))
 }
 
@@ -160,13 +165,20 @@ pub fn opens_a_tag(text: &str) -> bool {
 }
 
 /// A tag's name and value.
-pub fn tag(text: &str) -> Option<((String, String), usize)> {
+pub fn tag(text: &str) -> Option<(Tag, usize)> {
     let (name, rest) = tag_name(text)?;
-    let (value, rest) = match rest.strip_prefix('"') {
-        Some(quoted) => quoted_value(quoted)?,
-        None => bare_value(rest)?,
+    let ((value, rest), is_closed) = match rest.strip_prefix('"') {
+        Some(quoted) => quoted_value(quoted).map_or_else(|| (open_value(quoted), false), |it| (it, true)),
+        None => (bare_value(rest)?, true),
     };
-    Some(((name.to_owned(), value), text.len() - rest.len()))
+    Some((Tag { name: name.to_owned(), value, is_closed }, text.len() - rest.len()))
+}
+
+/// A value without its closing quote or bracket ends at the one that it has, or else with its line.
+fn open_value(text: &str) -> (String, &str) {
+    let line = text::first_line(text);
+    let length = line.find(']').or(line.rfind('"')).map_or(line.len(), |last| last + 1);
+    (line[..length].trim_end_matches([']', '"', '”', '“']).trim_end().to_owned(), &text[length..])
 }
 
 /// A value ends at the first quote that a `]` follows, so other quotes need no escape.
@@ -200,9 +212,4 @@ fn bare_value(text: &str) -> Option<(String, &str)> {
     let next = rest.trim_start_matches(|letter| letter != '\n' && is_blank(letter));
     let stands_alone = next.is_empty() || next.starts_with('\n') || opens_a_tag(next);
     (stands_alone && !value.is_empty()).then(|| (unquoted.unwrap_or(value).to_owned(), rest))
-}
-
-/// Whether a comment has run over moves and into the next comment, because its own `}` is missing.
-pub fn swallows_moves(comment: &str) -> bool {
-    comment.rsplit_once('{').is_some_and(|(before, _)| before.split(ends_a_word).any(starts_with_a_move))
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use plumb_board::{Color, Position, Variant};
 
-use super::{Game, NodeId, play, syntax};
+use super::{Game, NodeId, comment, play};
 use crate::san;
 
 /// Lines are broken between tokens to stay within this. A comment is one token, so that it never changes.
@@ -130,14 +130,9 @@ impl<'a> Movetext<'a> {
         self.comments(&node.comments);
     }
 
-    /// Comments go in braces, which every program reads, unless their own braces forbid it.
     fn comments(&mut self, comments: &[String]) {
         for comment in comments {
-            if comment.contains('}') || syntax::swallows_moves(comment) {
-                comment.split(['\n', '\r']).for_each(|line| self.token(&format!("; {line}\n")));
-            } else {
-                self.token(&format!("{{{comment}}}"));
-            }
+            self.token(&comment::write(comment));
             self.is_interrupted = true;
         }
     }

@@ -6,7 +6,7 @@ use std::{
     mem,
 };
 
-use super::{Encoding, WINDOW, decode::Decoder};
+use super::{Encoding, WINDOW, count_line_ends, decode::Decoder};
 use crate::archive::Unpacked;
 
 /// A window that slides over a decoded stream, so that no file or line is ever held whole.
@@ -43,14 +43,8 @@ struct Text {
 
 impl<R: Read> Source<R> {
     pub fn new(input: R, extensions: &'static [&'static str]) -> Self {
-        Self { stage: Stage::Unopened(input, extensions), ..Self::of_text("", 1) }
-    }
-
-    /// Text that needs no unpacking or decoding, and starts on this line.
-    pub fn of_text(text: &str, line: u64) -> Self {
-        let (stage, bytes, mut held) = (Stage::Ended, Vec::new(), Text::default());
-        held.append(text, None);
-        Self { stage, encoding: None, decoder: None, bytes, text: held, offset: 0, line }
+        let (stage, bytes, text) = (Stage::Unopened(input, extensions), Vec::new(), Text::default());
+        Self { stage, encoding: None, decoder: None, bytes, text, offset: 0, line: 1 }
     }
 
     /// The next [`WINDOW`] bytes or so of text. It is empty at the end of the input, and at a failure.
@@ -144,10 +138,6 @@ impl Text {
         }
         self.line_ends += count_line_ends(&self.held[start..]);
     }
-}
-
-fn count_line_ends(text: &str) -> u64 {
-    text.bytes().filter(|&byte| byte == b'\n').count() as u64
 }
 
 /// A tenth of random bytes are control characters. Text has few, and most of those colour a terminal.
