@@ -94,7 +94,10 @@ fn build(args: &Build) -> Result<(String, u64)> {
     output.write_all(&bytes)?;
     let written = output.commit()?;
     let moves = bytes.len() / polyglot::ENTRY_SIZE;
-    Ok((format!("{}: {moves} moves from {used} games, {skipped} skipped", written.display()), skipped))
+    Ok((
+        format!("{}: {moves} moves from {used} games, {skipped} skipped in whole or part", written.display()),
+        skipped,
+    ))
 }
 
 fn add_games(
@@ -103,18 +106,20 @@ fn add_games(
     builder: &mut BookBuilder,
     counts: &mut GameCounts,
 ) -> Result<()> {
-    for game in text.games(path)? {
-        match game.with_context(|| input::cannot_read(path))? {
-            Ok(game) => {
-                let winner = if let Outcome::Win(winner) = game.result { Some(winner) } else { None };
-                builder.add(&main_line(&game)?, winner);
-                counts.used += 1;
-            }
-            Err(bad) => {
-                let _ = writeln!(io::stderr(), "{}: skipped {bad}", input::name(path));
-                counts.skipped += 1;
-            }
-        }
+    for (number, game) in (1..).zip(text.games(path)?) {
+        let (game, fault) = match game.with_context(|| input::cannot_read(path))? {
+            Ok(game) => (Some(game), None),
+            Err(mut bad) => (bad.salvaged.take().map(|game| *game), Some(bad)),
+        };
+        counts.skipped += u64::from(fault.is_some());
+        let Some(game) = game else {
+            fault.inspect(|bad| input::warn(path, &format!("skipped {bad}")));
+            continue;
+        };
+        input::warn_about_game(path, number, &game, fault.as_ref());
+        let winner = if let Outcome::Win(winner) = game.result { Some(winner) } else { None };
+        builder.add(&main_line(&game)?, winner);
+        counts.used += 1;
     }
     Ok(())
 }
@@ -177,7 +182,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (games, book) = (folder.path().join("games.pgn"), folder.path().join("book.bin"));
         let pinned = "[FEN \"4k3/2p5/8/KP5r/8/8/8/8 b - - 0 1\"]\n\n1... c5 2. Ka6 *";
-        fs::write(&games, format!("1. e4 e5 1-0\n\n1. d4 Ke7 1-0\n\n1. c4 1/2-1/2\n\n{pinned}\n")).unwrap();
+        fs::write(&games, format!("1. e4 e5 1-0\n\n1. e4 Ke7 1-0\n\n1. c4 1/2-1/2\n\n{pinned}\n")).unwrap();
         let build = |output: &Path, min_games| {
             build(&Build {
                 games: vec![games.clone()],
@@ -189,13 +194,16 @@ mod tests {
         };
         assert!(format!("{:#}", build(&games, 1).unwrap_err()).contains("it is the same file as"));
         let (report, skipped) = build(&book, 1).unwrap();
-        assert!(report.ends_with("4 moves from 3 games, 1 skipped") && skipped == 1, "{report}");
-        assert!(build(&book, 2).unwrap_err().to_string().starts_with("no book was written"));
+        assert!(
+            report.ends_with("4 moves from 4 games, 1 skipped in whole or part") && skipped == 1,
+            "{report}"
+        );
+        assert!(build(&book, 3).unwrap_err().to_string().starts_with("no book was written"));
 
         let probe =
             |fen: &str, json| probe(&Probe { book: book.clone(), fen: vec![fen.to_owned()], json }).unwrap();
         assert!(
-            probe("startpos", false).ends_with("e4      e2e4       2  66.7%\nc4      c2c4       1  33.3%")
+            probe("startpos", false).ends_with("e4      e2e4       4  80.0%\nc4      c2c4       1  20.0%")
         );
         let reply = r#""moves":[{"uci":"a5a6","san":"Ka6","weight":1}]}"#;
         assert!(probe("4k3/8/8/KPp4r/8/8/8/8 w - c6", true).ends_with(reply));

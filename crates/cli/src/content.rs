@@ -38,7 +38,6 @@ impl Content {
     }
 
     /// The same, but for an archive of games or positions, those.
-    #[allow(dead_code)]
     pub fn inside(path: &Path) -> Option<Self> {
         match Self::of(path)? {
             Self::Archive => {

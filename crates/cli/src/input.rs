@@ -13,15 +13,30 @@ use plumb_formats::{epd, pasted, pgn, text::Encoding};
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
-    /// The position as FEN, with or without quotes; a board's address, a line of EPD, or `startpos`
-    #[arg(required = true)]
+    /// A FEN, with or without quotes; a board's address, a line of EPD, `startpos`, or a file with one position
+    #[arg(required = true, value_name = "FEN|FILE")]
     fen: Vec<String>,
+    #[command(flatten)]
+    text: TextArgs,
 }
 
 impl PositionArgs {
     pub fn read(&self) -> anyhow::Result<(Position, Variant)> {
-        position(&self.fen.join(" "))
+        let Some(path) = file_among(&self.fen) else { return position(&self.fen.join(" ")) };
+        let mut records = self.text.positions(path)?;
+        let record = records.next().with_context(|| format!("{} has no position", name(path)))?;
+        let record = record.with_context(|| cannot_read(path))?.with_context(|| cannot_read(path))?;
+        ensure!(records.next().is_none(), "{} has more than one position", name(path));
+        Ok((record.position, record.variant))
     }
+}
+
+/// The file that a command's words name, unless they are a position.
+pub fn file_among(words: &[String]) -> Option<&Path> {
+    let [word] = words else { return None };
+    let path = Path::new(word);
+    let is_named_as_one = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("epd"));
+    (is_standard_stream(path) || is_named_as_one || path.exists()).then_some(path)
 }
 
 /// Reads a position in any form that people paste.
@@ -75,6 +90,16 @@ pub fn cannot_read(path: &Path) -> String {
 /// Says something about an input on standard error, if that is open.
 pub fn warn(path: &Path, message: &str) {
     _ = writeln!(io::stderr(), "{}: {message}", name(path));
+}
+
+/// Tells of all that was doubtful or wrong in a game that is used all the same.
+pub fn warn_about_game(path: &Path, number: u64, game: &pgn::Game, fault: Option<&pgn::BadGame>) {
+    game.warnings.iter().for_each(|doubt| warn(path, &format!("game {number}, {doubt}")));
+    fault.inspect(|bad| warn(path, &format!("skipped part of {bad}")));
+}
+
+pub fn warn_about_record(path: &Path, record: &epd::Record) {
+    record.warnings.iter().for_each(|doubt| warn(path, &format!("line {}: {doubt}", record.line)));
 }
 
 /// Success, or 3 if part of the input was skipped: 1 is a failure, and 2 a wrong command line.

@@ -118,13 +118,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         if !args.shard.contains(number) {
             continue;
         }
+        record.iter().for_each(|record| input::warn_about_record(&args.suite, record));
         let problem = record.and_then(|record| Problem::new(&record));
         match problem.and_then(|problem| Ok((problem.attempt(&mut engine, &limits)?, problem))) {
             Ok((attempt, problem)) => {
                 tally.tried += 1;
-                for warning in &problem.warnings {
-                    input::warn(&args.suite, &format!("line {}: {warning}", problem.line));
-                }
                 tally.solved += u64::from(attempt.is_solved);
                 print(if args.json {
                     to_line(&AttemptJson::new(&problem, &attempt))

@@ -37,7 +37,8 @@ fn json_comes_in_file_order_and_shards_divide_it() {
     let games = json_lines(&whole);
     assert_eq!(whole.status.code(), Some(3));
     assert_eq!(games[0]["moves"][2]["score"], json!({"mate": -1}));
-    assert_eq!(games[1], json!({"game": 2, "error": "line 7: illegal move Nf3"}));
+    assert_eq!(games[1]["error"], "line 7: illegal move Nf3");
+    assert_eq!((&games[1]["moves"][0]["san"], &games[1]["warnings"]), (&json!("e4"), &json!([])));
 
     let odd = plumb(folder.path(), "review games.pgn --json --shard 1/2").output().unwrap();
     assert_eq!((odd.status.code(), json_lines(&odd)), (Some(0), vec![games[0].clone(), games[2].clone()]));
@@ -51,7 +52,7 @@ fn reviewing_in_place_loses_nothing_and_repeats_nothing() {
     let (summary, once) = (String::from_utf8(output.stdout).unwrap(), saved());
     assert!(summary.contains("2. g4??") && !summary.contains('\u{1B}'), "{summary}");
     assert!(
-        [BAD_GAME, "{mine}", "[%plumb 1,$4,", "[%eval #-1]"].iter().all(|part| once.contains(part)),
+        ["{kept} {Nf3}", "{mine}", "[%plumb 1,$4,", "[%eval #-1]"].iter().all(|part| once.contains(part)),
         "{once}"
     );
 
@@ -62,8 +63,37 @@ fn reviewing_in_place_loses_nothing_and_repeats_nothing() {
     drop(closed);
     let unread =
         plumb(folder.path(), "review games.pgn -o again.pgn").stdout(pipe).stderr(Stdio::null()).status();
-    assert_eq!(unread.unwrap().code(), Some(3));
+    assert_eq!(unread.unwrap().code(), Some(0));
     assert_eq!(fs::read_to_string(folder.path().join("again.pgn")).unwrap(), once);
+}
+
+#[test]
+fn nothing_is_overwritten_with_less_than_it_held() {
+    let folder = folder();
+    let path = folder.path().join("games.pgn");
+    let before = fs::read(&path).unwrap();
+    for (arguments, input, cause) in [
+        ("review - -o games.pgn --shard 1/3 --nodes 1", fs::File::open(&path).unwrap(), "a shard cannot"),
+        ("book build - -o games.pgn", fs::File::open(&path).unwrap(), "the same file as standard input"),
+        ("review - -o games.pgn", tempfile::tempfile().unwrap(), "nothing to write"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_plumb"));
+        let output =
+            command.current_dir(folder.path()).args(arguments.split(' ')).stdin(input).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        assert_eq!((output.status.code(), fs::read(&path).unwrap()), (Some(1), before.clone()));
+    }
+}
+
+#[test]
+fn a_guessed_encoding_is_told_and_can_be_overridden() {
+    let folder = folder();
+    fs::write(folder.path().join("old.pgn"), b"[White \"R\xE9ti\"]\n\n1. Nf3 *").unwrap();
+    let row = |arguments| json_lines(&plumb(folder.path(), arguments).output().unwrap()).remove(0);
+    let (guessed, named) = (row("review old.pgn --json"), row("review old.pgn --json --encoding cp1251"));
+    assert_eq!([&guessed["headers"]["White"], &named["headers"]["White"]], ["Réti", "Rйti"]);
+    assert!(guessed["warnings"][0].as_str().unwrap().contains("windows-1252"));
+    assert_eq!(named["warnings"], json!([]));
 }
 
 #[test]

@@ -41,11 +41,19 @@ pub fn position(text: &str) -> Result<(Position, Variant), String> {
     Ok((position, variant))
 }
 
+/// Whether a text was meant as one position, even if it is a bad one.
+pub fn looks_like_a_position(text: &str) -> bool {
+    let has_a_board = text.split_whitespace().any(|word| word == "startpos" || slashes(word) >= 3);
+    has_a_board && text.trim().lines().count() <= 2
+}
+
+fn slashes(word: &str) -> usize {
+    word.matches('/').count() + word.matches("%2F").count() + word.matches("%2f").count()
+}
+
 /// The FEN in a line, in plain spelling, and what follows it. It has up to four fields, and then perhaps
 /// two counters. A label or number before it is passed over.
 pub fn split_fen(line: &str) -> Result<(String, String), String> {
-    let slashes =
-        |word: &str| word.matches('/').count() + word.matches("%2F").count() + word.matches("%2f").count();
     let mut words = line.split_inclusive(char::is_whitespace);
     let board = words.clone().position(|word| slashes(word) >= 7).unwrap_or(0);
     let first = words.nth(board).filter(|word| slashes(word) > 0);

@@ -84,6 +84,9 @@ pub struct GameReviewJson {
     headers: Map<String, Value>,
     accuracy: Accuracy,
     moves: Vec<PrintedMoveJson>,
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -109,7 +112,13 @@ impl GameReviewJson {
             best: reviewed.best().map(|mv| mv.uci(game.variant())),
             judgement: reviewed.judgement,
         });
-        Self { game: number, headers, accuracy: Accuracy::of(review), moves: moves.collect() }
+        let (accuracy, warnings) = (Accuracy::of(review), game.warnings.clone());
+        Self { game: number, headers, accuracy, moves: moves.collect(), warnings, error: None }
+    }
+
+    /// For a game of which only part could be read.
+    pub fn with_fault(self, fault: Option<&BadGame>) -> Self {
+        Self { error: fault.map(|bad| SkippedGameJson::from(bad).error), ..self }
     }
 }
 

@@ -37,6 +37,8 @@ pub enum Event {
         number: u64,
         game: Box<Game>,
         review: Review,
+        /// Why only part of the game could be read.
+        fault: Option<BadGame>,
     },
     Skipped(BadGame),
     /// The games could be read no further.
@@ -47,7 +49,7 @@ pub enum Event {
 /// to keep its place in the order.
 enum Item<Stretch> {
     Stretch(Stretch),
-    EndOfGame { number: u64, game: Box<Game>, line: Arc<MainLine> },
+    EndOfGame { number: u64, game: Box<Game>, line: Arc<MainLine>, fault: Option<BadGame> },
     Other(Event),
 }
 
@@ -90,8 +92,11 @@ impl Reviewer {
         mut listen: impl FnMut(Event) -> ControlFlow<Reason>,
     ) -> ControlFlow<Reason> {
         let tasks = games.flat_map(|(number, game)| match game {
-            Ok(Ok(game)) => divide(number, game),
-            Ok(Err(bad)) => vec![Item::Other(Event::Skipped(bad))],
+            Ok(Ok(game)) => divide(number, game, None),
+            Ok(Err(mut bad)) => match bad.salvaged.take() {
+                Some(game) => divide(number, *game, Some(bad)),
+                None => vec![Item::Other(Event::Skipped(bad))],
+            },
             Err(error) => vec![Item::Other(Event::Failed(error))],
         });
         let (limits, control) = (&self.limits, &self.control);
@@ -100,7 +105,7 @@ impl Reviewer {
                 let gives_up = || is_abandoned.load(Ordering::Relaxed) || control.is_stopped();
                 Item::Stretch(line.examine(range, engine, limits, gives_up))
             }
-            Item::EndOfGame { number, game, line } => Item::EndOfGame { number, game, line },
+            Item::EndOfGame { number, game, line, fault } => Item::EndOfGame { number, game, line, fault },
             Item::Other(event) => Item::Other(event),
         };
         let mut findings: Vec<Finding> = Vec::new();
@@ -111,8 +116,8 @@ impl Reviewer {
                 listen(Event::Searched(count))
             }
             Item::EndOfGame { .. } if control.is_stopped() => ControlFlow::Continue(()),
-            Item::EndOfGame { number, game, line } => {
-                listen(Event::Reviewed { number, game, review: line.judge(mem::take(&mut findings)) })
+            Item::EndOfGame { number, game, line, fault } => {
+                listen(Event::Reviewed { number, game, review: line.judge(mem::take(&mut findings)), fault })
             }
             Item::Other(event) => listen(event),
         })
@@ -120,11 +125,11 @@ impl Reviewer {
 }
 
 /// A game's stretches, from its end back to its start.
-fn divide(number: u64, game: Game) -> Vec<Task> {
+fn divide(number: u64, game: Game, fault: Option<BadGame>) -> Vec<Task> {
     let line = Arc::new(MainLine::of(&game));
     let ends = (1..=line.position_count()).rev().step_by(STRETCH);
     let mut tasks: Vec<Task> =
         ends.map(|end| Item::Stretch((line.clone(), end.saturating_sub(STRETCH)..end))).collect();
-    tasks.push(Item::EndOfGame { number, game: Box::new(game), line });
+    tasks.push(Item::EndOfGame { number, game: Box::new(game), line, fault });
     tasks
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use plumb_board::{Game, Position, Variant};
 use plumb_formats::epd;
 
-use crate::input;
+use crate::input::{self, TextArgs};
 
 /// One position, with the moves that led to it.
 pub struct Task {
@@ -25,6 +25,7 @@ type Records = Box<dyn Iterator<Item = io::Result<Result<epd::Record, epd::BadLi
 
 pub struct Queue {
     path: PathBuf,
+    text: TextArgs,
     records: Records,
     /// Read, but not yet taken.
     ahead: VecDeque<Task>,
@@ -34,19 +35,27 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn of(task: Task) -> Self {
-        Self::new(Path::new(""), Box::new(iter::empty()), [task].into())
+    pub fn of(task: Task, skipped: u64) -> Self {
+        let empty = Self::new(Path::new(""), TextArgs::default(), Box::new(iter::empty()));
+        Self { ahead: [task].into(), skipped, ..empty }
     }
 
     /// Fails unless the file has a position.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let mut queue = Self::new(path, read_records(path)?, VecDeque::new());
+    pub fn open(path: &Path, text: TextArgs) -> anyhow::Result<Self> {
+        let mut queue = Self::new(path, text, read_records(path, text)?);
         ensure!(queue.peek(0)?.is_some(), "{} has no position to analyse", input::name(path));
         Ok(queue)
     }
 
-    fn new(path: &Path, records: Records, ahead: VecDeque<Task>) -> Self {
-        Self { path: path.to_owned(), records, ahead, skipped: 0, last_skipped_line: 0 }
+    fn new(path: &Path, text: TextArgs, records: Records) -> Self {
+        Self {
+            path: path.to_owned(),
+            text,
+            records,
+            ahead: VecDeque::new(),
+            skipped: 0,
+            last_skipped_line: 0,
+        }
     }
 
     pub fn take(&mut self) -> anyhow::Result<Option<Task>> {
@@ -61,6 +70,7 @@ impl Queue {
         {
             match record.with_context(|| input::cannot_read(&self.path))? {
                 Ok(record) if record.position.legal_move_count() > 0 => {
+                    input::warn_about_record(&self.path, &record);
                     let (id, line, variant) = (record.id(), Some(record.line), record.variant);
                     self.ahead.push_back(Task { game: Game::new(record.position), variant, line, id });
                 }
@@ -83,7 +93,7 @@ impl Queue {
         self.drop_while(|task| task.line.is_some() && task.line < line)?;
         let is_there = self.peek(0)?.is_some_and(|task| task.line == line && is_wanted(task));
         if !is_there && line.is_some() && self.path.is_file() && !input::is_standard_stream(&self.path) {
-            (self.records, self.ahead) = (read_records(&self.path)?, VecDeque::new());
+            (self.records, self.ahead) = (read_records(&self.path, self.text)?, VecDeque::new());
         }
         self.drop_while(|task| !is_wanted(task))?;
         self.peek(0)
@@ -104,8 +114,8 @@ impl Queue {
     }
 }
 
-fn read_records(path: &Path) -> anyhow::Result<Records> {
-    Ok(Box::new(epd::Reader::new(input::open(path)?).fuse()))
+fn read_records(path: &Path, text: TextArgs) -> anyhow::Result<Records> {
+    Ok(Box::new(text.positions(path)?.fuse()))
 }
 
 pub fn why_it_is_over(position: &Position) -> &'static str {

@@ -23,6 +23,8 @@ pub struct Source {
     /// In a PGN file, which game [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     game: Option<u32>,
+    #[command(flatten)]
+    text: input::TextArgs,
 }
 
 /// A move's number and whose it is.
@@ -68,22 +70,21 @@ impl Source {
     /// `saved` is what [`Self::saved_analysis`] holds.
     pub fn read(&self, saved: Option<&SavedRequest>) -> anyhow::Result<Queue> {
         let is_in_a_game = self.turn.is_some() || self.game.is_some();
+        let mut skipped = 0;
         let task = match self.words.as_slice() {
             _ if let Some(SavedRequest { game, .. }) = saved => {
                 ensure!(!is_in_a_game, NEEDS_A_GAME);
                 let (_, variant) = epd::read_fen(&game.start().shredder_fen())?;
                 Task { game: game.clone(), variant, line: None, id: None }
             }
-            [file] if is_in_a_game || has_extension(file, "pgn") => {
-                self.position_in_game(Path::new(file), self.turn)?
+            [file] if is_in_a_game || holds_games(file) => {
+                self.position_in_game(Path::new(file), self.turn, &mut skipped)?
             }
-            [file, turn] if has_extension(file, "pgn") && self.turn.is_none() => {
+            [file, turn] if holds_games(file) && self.turn.is_none() => {
                 let turn = turn.parse().map_err(|cause| anyhow!("'{turn}' is no move number: {cause}"))?;
-                self.position_in_game(Path::new(file), Some(turn))?
+                self.position_in_game(Path::new(file), Some(turn), &mut skipped)?
             }
-            [file] if file == "-" || has_extension(file, "epd") || Path::new(file).exists() => {
-                return Queue::open(Path::new(file));
-            }
+            words if let Some(path) = input::file_among(words) => return Queue::open(path, self.text),
             words => {
                 ensure!(!is_in_a_game, NEEDS_A_GAME);
                 let (position, variant) = input::position(&words.join(" "))?;
@@ -92,12 +93,12 @@ impl Source {
         };
         let position = task.game.position();
         ensure!(position.legal_move_count() > 0, "there is nothing to analyse: {}", why_it_is_over(position));
-        Ok(Queue::of(task))
+        Ok(Queue::of(task, skipped))
     }
 
-    fn position_in_game(&self, path: &Path, turn: Option<Turn>) -> anyhow::Result<Task> {
+    fn position_in_game(&self, path: &Path, turn: Option<Turn>, skipped: &mut u64) -> anyhow::Result<Task> {
         let (number, name) = (self.game.unwrap_or(1), input::name(path));
-        let mut games = pgn::Reader::new(input::open(path)?);
+        let mut games = self.text.games(path)?;
         let mut next = || {
             games
                 .next()
@@ -105,7 +106,12 @@ impl Source {
                 .with_context(|| input::cannot_read(path))
         };
         (1..number).try_for_each(|_| next().map(drop))?;
-        let record = next()?.map_err(|bad| anyhow!("{name}: {bad}"))?;
+        let (record, fault) = match next()? {
+            Ok(record) => (record, None),
+            Err(mut bad) => (*bad.salvaged.take().with_context(|| format!("{name}: {bad}"))?, Some(bad)),
+        };
+        input::warn_about_game(path, number.into(), &record, fault.as_ref());
+        *skipped = fault.is_some().into();
 
         let mut game = Game::new(record.start().clone());
         for node in record.main_line() {
@@ -124,6 +130,10 @@ impl Source {
         );
         Ok(Task { game, variant: record.variant(), line: None, id: None })
     }
+}
+
+fn holds_games(file: &str) -> bool {
+    has_extension(file, "pgn") || Content::inside(Path::new(file)) == Some(Content::Games)
 }
 
 fn has_extension(word: &str, wanted: &str) -> bool {

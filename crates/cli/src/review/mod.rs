@@ -35,7 +35,7 @@ const DEFAULT_NODES: u64 = 100_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Each position gets 100000 nodes unless --nodes or --seconds is given.\n\
-    The exit status is 3 if a game was skipped.")]
+    The exit status is 3 if a game, or part of one, was skipped.")]
 pub struct Args {
     /// A PGN file, or - for standard input
     games: PathBuf,
@@ -82,6 +82,7 @@ struct Report<'a> {
     is_stdout_open: bool,
     bar: ProgressBar,
     reviewed: u64,
+    read_in_part: u64,
     skipped: u64,
 }
 
@@ -97,7 +98,16 @@ impl<'a> Report<'a> {
         );
         let file = path.map(|path| Output::create(path, Content::Games, &[])).transpose()?;
         let bar = progress::start(&args.games, args.shard);
-        Ok(Self { args, file, replaces_input, is_stdout_open: true, bar, reviewed: 0, skipped: 0 })
+        Ok(Self {
+            args,
+            file,
+            replaces_input,
+            is_stdout_open: true,
+            bar,
+            reviewed: 0,
+            read_in_part: 0,
+            skipped: 0,
+        })
     }
 
     /// Whether anything would come of going on. A file is finished even if nobody reads the summary.
@@ -108,17 +118,30 @@ impl<'a> Report<'a> {
     fn take(&mut self, event: Event) -> anyhow::Result<()> {
         match event {
             Event::Searched(positions) => self.bar.inc(positions as u64),
-            Event::Reviewed { number, game, review } => self.reviewed(number, *game, &review)?,
+            Event::Reviewed { number, game, review, fault } => {
+                self.reviewed(number, *game, &review, fault.as_ref())?
+            }
             Event::Skipped(bad) => self.skipped(&bad)?,
             Event::Failed(error) => return Err(error).context(input::cannot_read(&self.args.games)),
         }
         Ok(())
     }
 
-    fn reviewed(&mut self, number: u64, mut game: Game, review: &Review) -> anyhow::Result<()> {
+    fn reviewed(
+        &mut self,
+        number: u64,
+        mut game: Game,
+        review: &Review,
+        fault: Option<&BadGame>,
+    ) -> anyhow::Result<()> {
         self.reviewed += 1;
+        self.read_in_part += u64::from(fault.is_some());
+        self.bar.suspend(|| input::warn_about_game(&self.args.games, number, &game, fault));
         if self.args.json {
-            self.print(&format!("{}\n", to_line(&GameReviewJson::new(number, &game, review))))?;
+            self.print(&format!(
+                "{}\n",
+                to_line(&GameReviewJson::new(number, &game, review).with_fault(fault))
+            ))?;
         } else if self.args.output.is_none() || self.file.is_some() {
             self.print(&summary::of(number, &game, review))?;
         }
@@ -172,6 +195,6 @@ impl<'a> Report<'a> {
             (reviewed, skipped) => self.warn(&format!("{reviewed} reviewed, {skipped} skipped")),
         }
         self.file.map(Output::commit).transpose()?;
-        Ok(input::exit_status(self.skipped))
+        Ok(input::exit_status(self.skipped + self.read_in_part))
     }
 }

@@ -15,7 +15,8 @@ pub fn start(path: &Path, shard: Shard) -> ProgressBar {
         let bar = bar.clone();
         thread::spawn(move || {
             let share = (1..).zip(Reader::new(file)).filter(|(number, _)| shard.contains(*number));
-            let games = share.filter_map(|(_, game)| game.ok()?.ok());
+            let games = share
+                .filter_map(|(_, game)| game.ok()?.map_or_else(|bad| bad.salvaged.map(|game| *game), Some));
             bar.set_length(games.map(|game| game.main_line().count() as u64 + 1).sum());
             bar.set_style(style("{wide_bar} {human_pos}/{human_len} positions, {eta} left"));
         });

@@ -56,6 +56,19 @@ fn an_import_keeps_the_sound_games_and_can_be_run_again() {
 }
 
 #[test]
+fn doubts_are_listed_and_sound_moves_and_pasted_positions_are_read() {
+    let client = Client::new();
+    let report = client.send("POST", "/import?encoding=cp1251", b"1. Pf3 {\xE9} *\n\n1. e4 e4 *").json();
+    assert_eq!([&report["imported"], &report["failed"], &report["salvaged"]], [2, 1, 1]);
+    assert!(report["warnings"][0].as_str().unwrap().starts_with("game 1, line 1: the piece letters"));
+    assert_eq!(client.get("/export").text, "1. Nf3 {й} *\n\n1. e4 {e4} *\n\n");
+
+    let read = |text: &str| client.send("POST", "/pgn/read", text).json();
+    assert_eq!(read("lichess.org/editor/4k3/8/8/8/8/8/8/4K3_b_-_-")["fen"], "4k3/8/8/8/8/8/8/4K3 b - - 0 1");
+    assert!(read("4k3/8/8/8 w")["errors"][0]["message"].as_str().unwrap().contains("8 ranks"));
+}
+
+#[test]
 fn thousands_of_games_are_all_found_and_exported() {
     let client = Client::new();
     let file: String = (0..2100).map(|round| format!("[Round \"{round}\"]\n\n1. d4 1-0\n\n")).collect();

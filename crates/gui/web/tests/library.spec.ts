@@ -1,8 +1,9 @@
+import { gzipSync } from 'node:zlib';
 import { expect, test } from './fixtures';
 
 const GAMES = `[Event "Riga"]\n[White "Tal"]\n[Black "Müller"]\n\n1. e4 c5 {sharp} (1... e5) 1-0
 
-[Event "Broken"]\n\n1. e4 e4 *
+[Variant "Atomic"]\n\n1. e4 e5 *
 
 [Event "Moscow"]\n[White "Petrosian"]\n[Black "Tal"]\n\n1. d4 f5 0-1
 
@@ -16,7 +17,7 @@ test('imports, searches, reviews in a batch, exports and deletes', async ({ tab,
     .setInputFiles({ name: 'old.pgn', mimeType: '', buffer: Buffer.from(GAMES, 'latin1') });
   await tab.submit('Load');
   await expect(page.getByRole('status', { name: 'Import' })).toContainText(
-    /imported 3 games.*Game 2, line 9: illegal move e4/,
+    /imported 3 games.*Game 2, line 7: the variant 'Atomic'.*Game 1, line 3: .*windows-1252/,
   );
 
   const players = page.getByRole('table').getByRole('link');
@@ -70,13 +71,29 @@ test('names the fault in a bad PGN or FEN', async ({ tab }) => {
   await tab.open('#/analyse', { engineOn: false });
   await tab.press('Load');
   for (const [text, fault] of [
-    ['1. e4 e5\n2. Ke3', /line 2: illegal move Ke3/],
-    ['8/8/8/8/8/8/8/K7 w', /exactly one king/],
+    ['\n1. Ke3', /line 2: illegal move Ke3/],
+    ['8/8/8/8/8/8/8/K7 w', /king/],
   ] as const) {
     await tab.dialog.getByLabel('FEN or PGN').fill(text);
     await tab.submit('Load');
     await expect(tab.dialog.getByRole('alert')).toHaveText(fault);
   }
+});
+
+test('reads as the command line does, and shows what was in doubt', async ({ tab, page }) => {
+  await tab.open('#/analyse', { engineOn: false });
+  await tab.press('Load');
+  const packed = gzipSync(Buffer.from('1. Pf3 {[%cal Ge2e4,\nRd2d4] \xE9} d5 2. Ke3 *', 'latin1'));
+  await tab.dialog.getByLabel('Or files').setInputFiles({ name: 'a.pgn.gz', mimeType: '', buffer: packed });
+  await tab.dialog.getByLabel('Encoding').selectOption('windows-1251');
+  await tab.submit('Load');
+  await expect(page.getByRole('alert')).toHaveText(/illegal move Ke3.*read as Dutch/);
+  await expect(page.locator('.comment')).toHaveText(['й', '2. Ke3']);
+
+  await tab.press('Load');
+  await tab.dialog.getByLabel('FEN or PGN').fill('https://lichess.org/analysis/4k3/8/8/8/8/8/4P3/4K3_w_-_-_0_1');
+  await tab.submit('Load');
+  await expect(page.locator('cg-board piece:not(.fading)')).toHaveCount(3);
 });
 
 test('the drop zone stays while a drag crosses the page, and goes when it leaves', async ({ tab, page }) => {

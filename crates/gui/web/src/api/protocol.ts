@@ -6,7 +6,11 @@ export type AnalyseRequest = { position: Position, lines: number | null, exclude
 
 export type BadGame = { game: number, line: number, message: string, };
 
-export type BadGames = { failed: number, errors: Array<BadGame>, };
+export type BadGames = { failed: number, 
+/**
+ * Those of the failed games whose sound moves were kept.
+ */
+salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type BookMove = { weight: number, opening: Opening | null, uci: string, san: string, };
 
@@ -34,7 +38,11 @@ export type GameList = { total: number, games: Array<Summary>, };
 
 export type GameRecord = { id: number, revision: number, created: number, updated: number, opening: Opening | null, game: GameJson, state: unknown, review: Review | null, };
 
-export type ImportReport = { imported: number, duplicates: number, first_id: number | null, failed: number, errors: Array<BadGame>, };
+export type ImportReport = { imported: number, duplicates: number, first_id: number | null, failed: number, 
+/**
+ * Those of the failed games whose sound moves were kept.
+ */
+salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type Info = { depth: number, completed_depth: number, verified_depth: number, fortress: boolean, nodes: number, nps: number, time_ms: number, hash_full: number, tablebase_hits: number, lines: Array<EngineLine>, };
 
@@ -72,7 +80,15 @@ export type Proved = { result: Verdict, shortest: boolean, proof: number | null,
 
 export type ProverProgress = { mate: number | null, none_within: number, nodes: number, time_ms: number, };
 
-export type ReadGames = { total: number, games: Array<GameJson>, failed: number, errors: Array<BadGame>, };
+export type ReadGames = { total: number, games: Array<GameJson>, 
+/**
+ * The position, if the text is one and not PGN.
+ */
+fen: string | null, failed: number, 
+/**
+ * Those of the failed games whose sound moves were kept.
+ */
+salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type Refusal = { code: ErrorCode, message: string, };
 

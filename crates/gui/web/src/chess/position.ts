@@ -42,8 +42,9 @@ export function fenOf(position: Chess): string {
   return makeFen(position.toSetup());
 }
 
+/** Whether a text has a board in it, perhaps inside an address. */
 export function looksLikeFen(text: string): boolean {
-  return /^[\w]+(\/\w+){3,}(\s[^\n]*)?$/.test(text.trim());
+  return /((\/|%2F)[1-8pnbrqk]+){3}/i.test(text);
 }
 
 /** Whether a side may castle with a king or rook that is not on its ordinary square. */

@@ -5,7 +5,8 @@ import { defaultSetup, type Setup } from 'chessops/setup';
 import { type Color, COLORS } from 'chessops/types';
 import { makeSquare, opposite } from 'chessops/util';
 import type { JSX } from 'preact';
-import { fenOfEpd, readFen, requireFen, sideName } from '../chess/position';
+import { fenOfEpd, looksLikeFen, readFen, requireFen, sideName } from '../chess/position';
+import { readPastedFen } from '../library/load';
 import { Button, Checkbox, Choice, Problem, TextField } from '../ui/controls';
 import { Dialog } from '../ui/Dialog';
 import { EditorBoard } from './EditorBoard';
@@ -34,6 +35,13 @@ export function EditorDialog({ fen: initialFen, action, onDone, onClose }: Props
     parseFen(fenOfEpd(text)).map((parsed) => (setup.value = parsed));
   }
 
+  /** The server takes a position out of an address, a tag or quotes. */
+  async function unwrapPasted({ clipboardData }: ClipboardEvent): Promise<void> {
+    const text = clipboardData?.getData('text/plain') ?? '';
+    const plain = looksLikeFen(text) && parseFen(fenOfEpd(text)).isErr && (await readPastedFen(text));
+    if (plain) onTyped(plain);
+  }
+
   const position = readFen(fen.value);
   const problem = position instanceof Error ? position.message : undefined;
   const passable = enPassantSquares(setup.value).map((square): [number | undefined, string] => [
@@ -53,7 +61,7 @@ export function EditorDialog({ fen: initialFen, action, onDone, onClose }: Props
           orientation={orientation.value}
           onChange={(board) => change(withBoard(setup.peek(), board))}
         />
-        <div class="editor-fields">
+        <div class="editor-fields" onPaste={(event) => void unwrapPasted(event)}>
           <div class="toolbar stacked">
             <Button icon="board" label="Start position" onClick={() => change(defaultSetup())} />
             <Button icon="trash" label="Clear" onClick={() => change(emptySetup())} />

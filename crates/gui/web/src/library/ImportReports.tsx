@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { ImportReport } from '../api/types';
 import { IconButton } from '../ui/controls';
 import { count } from '../ui/format';
+import { messageOf } from '../ui/notices';
 import { imports } from './load';
 
 export function ImportReports(): JSX.Element | null {
@@ -21,6 +22,9 @@ export function ImportReports(): JSX.Element | null {
                   Game {game}, line {line}: {message}
                 </li>
               ))}
+              {report?.warnings.map((warning, index) => (
+                <li key={`warning ${index}`}>{messageOf(warning)}</li>
+              ))}
             </ul>
           </div>
         ))}
@@ -30,12 +34,13 @@ export function ImportReports(): JSX.Element | null {
   );
 }
 
-function summarise({ imported, duplicates, failed, errors }: ImportReport): string {
-  const listed = errors.length < failed ? `; the first ${errors.length} are listed` : '';
+function summarise({ imported, duplicates, failed, salvaged, errors }: ImportReport): string {
   const parts = [
     `imported ${count(imported, 'game')}.`,
     duplicates > 0 && `The library had ${count(duplicates, 'game')} already.`,
-    failed > 0 && `${count(failed, 'game')} could not be read${listed}.`,
+    salvaged > 0 && `In ${count(salvaged, 'game')}, the moves from a fault on are kept as a comment.`,
+    failed > salvaged && `${count(failed - salvaged, 'game')} could not be read.`,
+    errors.length < failed && `The first ${errors.length} faults are listed.`,
   ];
   return parts.filter(Boolean).join(' ');
 }

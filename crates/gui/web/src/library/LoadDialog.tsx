@@ -4,6 +4,21 @@ import { Field } from '../ui/controls';
 import { Dialog } from '../ui/Dialog';
 import { load } from './load';
 
+const ENCODINGS = [
+  ['', 'Detect'],
+  ['utf-8', 'Unicode (UTF-8)'],
+  ['windows-1252', 'Western European'],
+  ['windows-1250', 'Central European (Windows)'],
+  ['iso-8859-2', 'Central European (ISO)'],
+  ['windows-1251', 'Cyrillic (Windows)'],
+  ['koi8-r', 'Cyrillic (KOI8-R)'],
+  ['ibm866', 'Cyrillic (DOS)'],
+  ['windows-1253', 'Greek'],
+  ['windows-1254', 'Turkish'],
+  ['windows-1257', 'Baltic'],
+  ['macintosh', 'Mac OS Roman'],
+];
+
 export function LoadDialog({
   title = 'Load a position or a game',
   onClose,
@@ -13,11 +28,12 @@ export function LoadDialog({
 }): JSX.Element {
   const text = useSignal('');
   const files = useSignal<File[]>([]);
+  const encoding = useSignal('');
   const sources = [...files.value, ...(text.value.trim() ? [new Blob([text.value])] : [])];
   return (
     <Dialog
       title={title}
-      submit={{ label: 'Load', disabled: sources.length === 0, run: () => load(sources) }}
+      submit={{ label: 'Load', disabled: sources.length === 0, run: () => load(sources, encoding.value) }}
       onClose={onClose}
     >
       <Field label="FEN or PGN">
@@ -31,6 +47,17 @@ export function LoadDialog({
       <Field label="Or files">
         <input type="file" multiple onChange={(event) => (files.value = [...(event.currentTarget.files ?? [])])} />
       </Field>
+      {files.value.length > 0 && (
+        <Field label="Encoding">
+          <select onChange={(event) => (encoding.value = event.currentTarget.value)}>
+            {ENCODINGS.map(([label, name]) => (
+              <option key={label} value={label}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </Field>
+      )}
       <p class="muted">You can also paste or drop them anywhere on the page.</p>
     </Dialog>
   );
