@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt};
 
-use plumb_board::{File, Move, Position, Rank, Role, Square};
+use plumb_board::{File, Move, MoveSet, Position, Rank, Role, Square};
 
 use crate::text;
 
@@ -78,6 +78,9 @@ fn mover(position: &Position, mv: Move) -> Role {
 /// The one legal move that a text names. Besides SAN it may be long algebraic (`Ng1-f3`) or UCI notation,
 /// with figurines, capitals, `0-0`, `e8Q`, `e.p.` and marks such as `+` and `!?`, which are not checked.
 pub fn parse(position: &Position, text: &str) -> Result<Move, SanError> {
+    if let Some(mv) = plain_move(position, text) {
+        return Ok(mv);
+    }
     let pattern = Pattern::read(text).ok_or_else(|| SanError::Unreadable(text::excerpt(text)))?;
     let mut fitting = pattern.moves(position);
     // In capitals, `BXC3` says nothing for either reading.
@@ -93,6 +96,23 @@ pub fn parse(position: &Position, text: &str) -> Result<Move, SanError> {
             Err(SanError::Ambiguous(text::excerpt(text), readings))
         }
     }
+}
+
+/// A short cut for strict SAN that fits one move, which is nearly all that files hold.
+fn plain_move(position: &Position, text: &str) -> Option<Move> {
+    let (mut letters, mut length) = ([0; 7], 0);
+    for letter in text.bytes().filter(|letter| !matches!(letter, b'x' | b'=')) {
+        let is_strict = matches!(letter, b'a'..=b'h' | b'1'..=b'8' | b'K' | b'Q' | b'R' | b'B' | b'N');
+        *letters.get_mut(length).filter(|_| is_strict)? = letter;
+        length += 1;
+    }
+    let (parts, mut found, mut count) = (Parts::read(&letters[..length])?, None, 0);
+    position.for_each_move(MoveSet::All, |mv| {
+        if mv.to() == parts.to && parts.fit(position, mv) {
+            (found, count) = (Some(mv), count + 1);
+        }
+    });
+    found.filter(|_| count == 1)
 }
 
 /// Whether a text would be a move in some position.

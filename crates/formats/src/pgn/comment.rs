@@ -51,7 +51,7 @@ pub fn write(comment: &str) -> String {
 
 /// Puts each command such as `[%cal Ge2e4,Rd2d4]` back on one line, where programs look for it.
 fn unwrap_commands(comment: &str) -> String {
-    if !comment.contains(['\n', ',']) {
+    if !comment.bytes().any(|byte| matches!(byte, b'\n' | b',')) {
         return comment.to_owned();
     }
     let mut parts = comment.split("[%");

@@ -51,7 +51,7 @@ struct Spelling<'a> {
 impl Language {
     /// The move with English letters, or `None` if it names a piece by a letter that this language lacks.
     pub fn translate<'a>(&self, word: &'a str) -> Option<Cow<'a, str>> {
-        if *self == ENGLISH && word.is_ascii() {
+        if self.name == ENGLISH.name && word.is_ascii() {
             return Some(word.into());
         }
         let word = latinise(word);

@@ -47,8 +47,8 @@ pub struct Lexer<R> {
 }
 
 impl<R: Read> Lexer<R> {
-    pub fn new(input: R) -> Self {
-        Self { source: Source::new(input, &["pgn"]), record: String::new(), last_token_line: 0 }
+    pub fn new(source: Source<R>) -> Self {
+        Self { source, record: String::new(), last_token_line: 0 }
     }
 
     /// Skips white space. The result is `None` at the end of the input.

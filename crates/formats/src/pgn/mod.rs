@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod builder;
 mod comment;
 mod draft;
@@ -33,6 +34,7 @@ mod syntax;
 mod tests;
 mod writer;
 
+pub use batch::{Batch, Batches};
 pub use game::{Game, Node, NodeId, Outcome, play};
 pub use reader::{BadGame, Reader};
 pub use writer::move_number;

@@ -14,7 +14,7 @@ use super::{
     lexer::{Lexeme, Lexer, Place, Token},
     syntax,
 };
-use crate::text;
+use crate::text::{self, Source};
 
 /// The games of a stream, one at a time. It needs no buffering. After a [`BadGame`] it goes on with the
 /// next game; after an I/O error it ends.
@@ -38,7 +38,11 @@ pub struct BadGame {
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
-        Self { lexer: Lexer::new(input), games: 0 }
+        Self::of(Source::new(input, &["pgn"]))
+    }
+
+    pub(super) fn of(source: Source<R>) -> Self {
+        Self { lexer: Lexer::new(source), games: 0 }
     }
 
     /// Overrides the guess.

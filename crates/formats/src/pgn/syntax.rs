@@ -109,6 +109,10 @@ pub fn word(text: &str) -> &str {
     if text.starts_with("--") && !text.starts_with("---") {
         return "--";
     }
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if plain > 0 && matches!(text.as_bytes().get(plain), Some(b' ' | b'\n')) {
+        return &text[..plain];
+    }
     let mut length = run(text, |letter| !ends_a_word(letter) && !matches!(letter, '+' | '#' | '!' | '?'));
     if let ([b'a'..=b'h', .., b'1' | b'8'], [b'(', b'A'..=b'Z', b')', ..]) = text.as_bytes().split_at(length)
     {
@@ -184,6 +188,11 @@ fn open_value(text: &str) -> (String, &str) {
 /// A value ends at the first quote that a `]` follows, so other quotes need no escape.
 fn quoted_value(text: &str) -> Option<(String, &str)> {
     let after_bracket = |index: usize| text[index + 1..].trim_start_matches([' ', '\t']).strip_prefix(']');
+    if let Some(end) = text.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))
+        && let Some(rest) = text[end..].strip_prefix("\"]")
+    {
+        return Some((text[..end].to_owned(), rest));
+    }
     let mut value = String::new();
     // In `"C:\games\"]` the last backslash escapes nothing, which shows only at the end of the line.
     let mut fallback = None;

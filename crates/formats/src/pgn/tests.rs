@@ -275,6 +275,18 @@ fn whatever_is_kept_of_a_jumble_reads_the_same_once_written() {
 }
 
 #[test]
+fn batches_hold_the_same_games_and_name_the_same_lines() {
+    let game = format!("[White \"A\"]\n\n[Black \"B\"]\n\n1. e4 {{{}}} 1-0\n\n", "z".repeat(999));
+    let file = [game.repeat(600).as_bytes(), b"1. e4 {R\xE9ti} *\n1. e5 *"].concat();
+    let batches: Vec<Batch> = Batches::new(&file[..], None).map(Result::unwrap).collect();
+    assert_eq!(batches.len(), 3);
+    let told =
+        |game: Result<Game, BadGame>| game.map(|game| (game.warnings.clone(), game)).map_err(|bad| bad.line);
+    let games = batches.into_iter().flat_map(Batch::games).map(Result::unwrap);
+    assert!(games.map(told).eq(read(&file[..]).into_iter().map(told)));
+}
+
+#[test]
 fn limits_are_reached_but_not_passed() {
     let long = |plies: usize| "Nf3 Nf6 Ng1 Ng8 ".repeat(MAX_PLIES / 4) + &"e4".repeat(plies - MAX_PLIES);
     assert!(rewrite(&long(MAX_PLIES))[0].ends_with("10000. Ng1 Ng8 *"));

@@ -47,7 +47,14 @@ impl<R: Read> Source<R> {
         Self { stage, encoding: None, decoder: None, bytes, text, offset: 0, line: 1 }
     }
 
+    /// Text that another source has decoded, from this line on and with its doubts.
+    pub fn decoded(held: String, line: u64, doubts: Vec<(u64, String)>) -> Self {
+        let text = Text { held, doubts: doubts.into(), ..Text::default() };
+        Self { stage: Stage::Ended, encoding: None, decoder: None, bytes: Vec::new(), text, offset: 0, line }
+    }
+
     /// The next [`WINDOW`] bytes or so of text. It is empty at the end of the input, and at a failure.
+    #[inline]
     pub fn ahead(&mut self) -> &str {
         while self.text.held.len() - self.offset < WINDOW
             && matches!(self.stage, Stage::Unopened(..) | Stage::Open(_))
@@ -75,6 +82,11 @@ impl<R: Read> Source<R> {
     pub fn take_doubt(&mut self) -> Option<(u64, String)> {
         let unread_line = self.line + u64::from(self.ahead().is_empty());
         self.text.doubts.pop_front_if(|(line, _)| *line < unread_line)
+    }
+
+    /// Whether all the text has been passed, and it ended because reading failed.
+    pub fn has_failed(&mut self) -> bool {
+        self.ahead().is_empty() && matches!(self.stage, Stage::Failed(_))
     }
 
     /// Tells, once, if all the text has been passed and it ended because reading failed.
