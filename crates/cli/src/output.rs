@@ -57,7 +57,7 @@ impl Output {
             "there is nothing to write, so {} is left as it was",
             self.path.display()
         );
-        self.draft.commit().with_context(|| cannot_write(&self.path))?;
+        self.draft.commit_or_keep().with_context(|| cannot_write(&self.path))?;
         Ok(self.path)
     }
 

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf, Prefix},
 };
 
 use tempfile::NamedTempFile;
@@ -21,7 +21,7 @@ impl AtomicFile {
         // Writing through a link must replace the file behind it, not the link.
         let target = fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
         let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        if existing.as_ref().map_or_else(|| is_windows_device(&target), |existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
         // Renaming asks only the folder for permission, so the file has to be asked here.
@@ -47,28 +47,57 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        let draft = self.draft.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(self.target)?;
-        Ok(())
+        replace(&mut finish(self.draft)?, &self.target)
+    }
+
+    /// For a result that is dear to make again. If the target cannot be replaced, as on Windows while another
+    /// program has it open, the result is kept beside it, and the error says where.
+    pub fn commit_or_keep(self) -> io::Result<()> {
+        let mut draft = finish(self.draft)?;
+        let Err(cause) = replace(&mut draft, &self.target) else { return Ok(()) };
+        let beside = keep_beside(draft, &self.target)?;
+        Err(io::Error::new(cause.kind(), format!("{cause}; the result is in {}", beside.display())))
     }
 
     /// Leaves the target alone, and takes a free name such as `games.new.pgn` beside it.
     pub fn commit_beside(self) -> io::Result<PathBuf> {
-        let (mut draft, mut count) = (self.draft.into_inner()?, 1);
-        draft.as_file().sync_all()?;
-        loop {
-            let mut name = self.target.file_stem().unwrap_or_default().to_owned();
-            name.push(if count == 1 { ".new".to_owned() } else { format!(".new-{count}") });
-            let path = self.target.with_file_name(name);
-            let path = path.with_added_extension(self.target.extension().unwrap_or_default());
-            match draft.persist_noclobber(&path) {
-                Ok(_) => return Ok(path),
-                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
-                Err(failed) => return Err(failed.error),
-            }
-            count += 1;
+        keep_beside(finish(self.draft)?, &self.target)
+    }
+}
+
+/// Names such as `NUL` and `CON` stand for a device in every folder, and have no metadata.
+fn is_windows_device(path: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|path| match path.components().next() {
+        Some(Component::Prefix(prefix)) => matches!(prefix.kind(), Prefix::DeviceNS(_)),
+        _ => false,
+    })
+}
+
+fn finish(draft: BufWriter<NamedTempFile>) -> io::Result<NamedTempFile> {
+    let draft = draft.into_inner()?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}
+
+/// On Windows, `persist` could not replace a file that an engine is reading, such as its book.
+fn replace(draft: &mut NamedTempFile, target: &Path) -> io::Result<()> {
+    fs::rename(draft.path(), target)?;
+    draft.disable_cleanup(true);
+    Ok(())
+}
+
+fn keep_beside(mut draft: NamedTempFile, target: &Path) -> io::Result<PathBuf> {
+    let mut count = 1;
+    loop {
+        let mut name = target.file_stem().unwrap_or_default().to_owned();
+        name.push(if count == 1 { ".new".to_owned() } else { format!(".new-{count}") });
+        let path = target.with_file_name(name).with_added_extension(target.extension().unwrap_or_default());
+        match draft.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
+            Err(failed) => return Err(failed.error),
         }
+        count += 1;
     }
 }
 
@@ -116,6 +145,24 @@ mod tests {
         write(&folder.path().join("other"), "new").unwrap();
         assert!(!abandoned.exists());
         live.commit().unwrap();
+    }
+
+    #[test]
+    fn a_result_that_cannot_replace_its_target_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games.pgn");
+        let mut file = AtomicFile::create(&path).unwrap();
+        file.write_all(b"dear").unwrap();
+        fs::create_dir(&path).unwrap();
+
+        assert!(file.commit_or_keep().unwrap_err().to_string().ends_with("games.new.pgn"));
+        assert_eq!(fs::read(folder.path().join("games.new.pgn")).unwrap(), b"dear");
+    }
+
+    #[test]
+    fn a_device_is_refused_before_any_work() {
+        let device = Path::new(if cfg!(windows) { "NUL" } else { "/dev/null" });
+        assert_eq!(AtomicFile::create(device).err().unwrap().to_string(), "it is not a regular file");
     }
 
     #[test]
