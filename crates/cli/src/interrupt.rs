@@ -1,7 +1,6 @@
 //! Ctrl-C and the other signals that end a program, turned into an orderly end.
 
 use std::{
-    ffi::c_int,
     io, process,
     sync::{
         Arc, Mutex,
@@ -12,7 +11,6 @@ use std::{
 };
 
 use plumb_engine::Control;
-use signal_hook::consts::signal;
 
 const POLL_PERIOD: Duration = Duration::from_millis(10);
 /// One event often sends several signals, as a closed terminal and `timeout` do. Those this close count as one.
@@ -33,10 +31,7 @@ pub struct Interrupts {
 
 impl Interrupts {
     pub fn catch() -> io::Result<Arc<Self>> {
-        let (interrupts, is_raised) = (Arc::new(Self::default()), Arc::new(AtomicBool::new(false)));
-        for signal in [signal::SIGINT, signal::SIGTERM].into_iter().chain(third_signal()) {
-            signal_hook::flag::register(signal, Arc::clone(&is_raised))?;
-        }
+        let (interrupts, is_raised) = (Arc::new(Self::default()), flag_of_signals()?);
         let watched = Arc::clone(&interrupts);
         thread::Builder::new().spawn(move || watched.watch(&is_raised))?;
         Ok(interrupts)
@@ -81,21 +76,45 @@ impl Interrupts {
     }
 }
 
-/// Ctrl-Break.
-#[cfg(windows)]
-fn third_signal() -> Option<c_int> {
-    Some(signal::SIGBREAK)
-}
-
-/// The hang-up of a terminal, unless `nohup` has asked the program to outlive that.
+/// Ctrl-C, SIGTERM, and the hang-up of a terminal unless `nohup` has asked the program to outlive that.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn third_signal() -> Option<c_int> {
+fn flag_of_signals() -> io::Result<Arc<AtomicBool>> {
     // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills in the current one.
-    let handler = unsafe {
+    let on_hang_up = unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal::SIGHUP, std::ptr::null(), &mut current);
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current);
         current.sa_sigaction
     };
-    (handler != libc::SIG_IGN).then_some(signal::SIGHUP)
+    let (hang_up, is_raised) = ((on_hang_up != libc::SIG_IGN).then_some(libc::SIGHUP), Arc::default());
+    for signal in [libc::SIGINT, libc::SIGTERM].into_iter().chain(hang_up) {
+        signal_hook::flag::register(signal, Arc::clone(&is_raised))?;
+    }
+    Ok(is_raised)
+}
+
+/// Ctrl-C, Ctrl-Break and closing the console. C's signals would leave no time to save after the last.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn flag_of_signals() -> io::Result<Arc<AtomicBool>> {
+    use std::sync::LazyLock;
+
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    static IS_RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+    extern "system" fn handle(event: u32) -> i32 {
+        IS_RAISED.store(true, Relaxed);
+        if !matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
+            // Windows ends the program as soon as this returns, and otherwise after a few seconds.
+            thread::sleep(Duration::MAX);
+        }
+        true.into()
+    }
+
+    // SAFETY: the handler lives as long as the program, and may run on any thread.
+    match unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(Arc::clone(&IS_RAISED)),
+    }
 }
