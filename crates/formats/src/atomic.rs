@@ -19,9 +19,10 @@ pub struct AtomicFile {
 impl AtomicFile {
     pub fn create(target: &Path) -> io::Result<Self> {
         // Writing through a link must replace the file behind it, not the link.
-        let target = fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
+        let behind_link = target.is_symlink().then(|| fs::canonicalize(target).ok()).flatten();
+        let target = behind_link.unwrap_or_else(|| target.to_owned());
         let existing = fs::metadata(&target).ok();
-        if existing.as_ref().map_or_else(|| is_windows_device(&target), |existing| !existing.is_file()) {
+        if is_windows_device(&target) || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
         // Renaming asks only the folder for permission, so the file has to be asked here.
@@ -65,7 +66,7 @@ impl AtomicFile {
     }
 }
 
-/// Names such as `NUL` and `CON` stand for a device in every folder, and have no metadata.
+/// Names such as `NUL` and `CON` stand for a device in every folder.
 fn is_windows_device(path: &Path) -> bool {
     std::path::absolute(path).is_ok_and(|path| match path.components().next() {
         Some(Component::Prefix(prefix)) => matches!(prefix.kind(), Prefix::DeviceNS(_)),
