@@ -75,12 +75,11 @@ fn noisy_and_quiet_moves_make_up_all_moves() {
 #[test]
 fn no_check_is_ruled_out() {
     for position in positions(7, 60) {
-        assert!(
-            position
-                .legal_moves()
-                .into_iter()
-                .all(|mv| position.may_give_check(mv) || !position.play(mv).in_check())
-        );
+        let (mut listed, legal) = (Vec::new(), position.legal_moves());
+        position.for_each_possible_check(|mv| listed.push(mv));
+        assert!(legal.iter().all(|&mv| listed.contains(&mv) || !position.play(mv).in_check()), "{position}");
+        assert!(listed.iter().all(|mv| legal.contains(mv)), "{position}");
+        assert_eq!(position.is_checkmate(), position.in_check() && legal.is_empty(), "{position}");
     }
 }
 

@@ -75,7 +75,7 @@ pub enum FindKind {
     Mate,
     /// The first move, which the search meant to play, gets mated.
     MateAgainst,
-    /// The first move had been passed over, and looks better. The search tries it next, and may disagree.
+    /// The first move had been passed over, and has taken the place of the search's choice.
     BetterMove,
 }
 

@@ -48,7 +48,7 @@ pub enum FindKind {
     Mate,
     /// The line's first move, which the search meant to play, gets mated.
     MateAgainst,
-    /// The line's first move scores at least as much as the line says, which beats the search's choice.
+    /// The line's first move had been passed over, and beats the search's choice.
     BetterMove,
 }
 

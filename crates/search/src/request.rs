@@ -37,6 +37,17 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Skill levels and the short searches of self-play are meant to see only so much.
+    pub(crate) fn is_at_full_strength(&self) -> bool {
+        self.skill == Skill::default() && self.limits.soft_nodes.is_none()
+    }
+
+    /// The root moves, but for those that tablebases say do not win.
+    pub(crate) fn moves_that_may_win(&self) -> Vec<Move> {
+        let may_win = |root_move: &&RootMove| root_move.wdl.is_none_or(|wdl| wdl == TablebaseWdl::Win);
+        self.root_moves.iter().filter(may_win).map(|root_move| root_move.mv).collect()
+    }
+
     /// Whether a deeper line from another thread may be the answer. Scores of different depths would not
     /// rank several lines fairly, nor honour a depth limit.
     pub(crate) fn takes_any_depth(&self) -> bool {

@@ -9,6 +9,10 @@ use plumb_eval::wdl::WdlModel;
 
 use crate::{Control, Request, Score, control::Pondering, transposition::TranspositionTable, units::Counts};
 
+/// The prover evaluates nothing, so this many of its positions cost about as much as a node. Counting them
+/// as one keeps a limit on nodes a limit on work.
+pub const PROVER_POSITIONS_PER_NODE: u64 = 8;
+
 pub struct SharedState<'a> {
     pub request: &'a Request<'a>,
     pub tt: &'a TranspositionTable,
@@ -59,9 +63,9 @@ impl<'a> SharedState<'a> {
         !self.is_finished.load(Relaxed) && !self.control.is_stopped()
     }
 
-    /// The prover's poll: counts its new nodes, and tells whether the search goes on.
-    pub fn goes_on_after(&self, nodes: u64) -> bool {
-        self.nodes.fetch_add(nodes, Relaxed);
+    /// The prover's poll: counts its new positions, and tells whether the search goes on.
+    pub fn goes_on_after(&self, positions: u64) -> bool {
+        self.nodes.fetch_add(positions / PROVER_POSITIONS_PER_NODE, Relaxed);
         self.goes_on()
     }
 

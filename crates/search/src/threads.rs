@@ -5,11 +5,11 @@ use std::{thread, time::Duration};
 use plumb_eval::EvalKind;
 
 use crate::{
-    Bound, Control, Line, OutOfMemory, Report, Request,
+    Bound, Control, FindKind, Line, OutOfMemory, Report, Request,
     alpha_beta::{Policy, ThreadData},
-    audit::{self, Blackboard, WorkShare},
+    audit::{self, Blackboard, MateHunt, WorkShare},
     deepening::{self, Deepening, DeepeningMonitor, Observer, Reporter},
-    prover::ProverPool,
+    prover::{KeptProof, ProverPool},
     shared::SharedState,
     transposition::{SharedTranspositionTable, TranspositionTable},
 };
@@ -18,6 +18,7 @@ use crate::{
 /// search gets only what it can fill, since clearing it takes time.
 const PROVER_BYTES: [usize; 2] = [16 << 20, 128 << 20];
 const PROVER_BYTES_PER_MILLISECOND: usize = 16 << 10;
+const PROVER_BYTES_PER_NODE: usize = 16;
 
 /// The state that lasts from one search to the next.
 pub struct Searcher {
@@ -26,6 +27,7 @@ pub struct Searcher {
     threads: Vec<ThreadData>,
     full_depth_threads: usize,
     evaluation: EvalKind,
+    proof: Option<KeptProof>,
 }
 
 impl Searcher {
@@ -35,7 +37,7 @@ impl Searcher {
     /// One thread, with next to no transposition table until [`Self::resize_hash`].
     pub fn new(evaluation: EvalKind) -> Self {
         let threads = vec![ThreadData::new(&evaluation)];
-        Self { tt: SharedTranspositionTable::new(), threads, full_depth_threads: 0, evaluation }
+        Self { tt: SharedTranspositionTable::new(), threads, full_depth_threads: 0, evaluation, proof: None }
     }
 
     pub fn resize_hash(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
@@ -70,6 +72,7 @@ impl Searcher {
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.tt.write().clear(self.threads.len());
+        self.proof = None;
         self.threads.fill_with(|| ThreadData::new(&self.evaluation));
     }
 
@@ -84,10 +87,15 @@ impl Searcher {
         };
         let hard_limit = deepening::hard_limit(&request.limits);
         let shared = &SharedState::new(request, control, &tt, self.evaluation.wdl_model(), hard_limit);
-        let provers =
-            &ProverPool::new(request.game, prover_bytes(&tt, hard_limit), request.limits.mate.is_some());
+        let provers = &ProverPool::new(request, prover_bytes(&tt, hard_limit, request.limits.nodes));
         let blackboard = &Blackboard::default();
         blackboard.raise_verified_depth(request.resume.map_or(0, |report| report.verified_depth));
+        if let Some(line) = self.proof.as_ref().and_then(|proof| proof.line_for(request)) {
+            blackboard.post(FindKind::Mate, line);
+        }
+        let hunt = |index: usize| {
+            MateHunt::new(shared, blackboard, provers, index, auditors).filter(|_| policy.may_skip())
+        };
 
         let run_helper = |index: usize, data: &mut ThreadData| match index.checked_sub(threads - auditors) {
             Some(index) => {
@@ -95,12 +103,14 @@ impl Searcher {
                 Vec::new()
             }
             None => {
-                let monitor = DeepeningMonitor::new(Reporter::new(shared, blackboard, None, false));
+                let monitor =
+                    DeepeningMonitor::new(Reporter::new(shared, blackboard, None, false), hunt(index));
                 Deepening::new(&monitor, provers, data, policy, index).run()
             }
         };
         let (main_data, helper_data) = self.threads.split_at_mut(1);
-        let monitor = DeepeningMonitor::new(Reporter::new(shared, blackboard, observer, auditors > 0));
+        let monitor =
+            DeepeningMonitor::new(Reporter::new(shared, blackboard, observer, auditors > 0), hunt(0));
         let mut main = Deepening::new(&monitor, provers, &mut main_data[0], policy, 0);
         let lines = thread::scope(|scope| {
             // If the system has no more threads to give, the search makes do with those it has.
@@ -114,7 +124,11 @@ impl Searcher {
             let results = helpers.into_iter().filter_map(|helper| helper.join().ok());
             results.fold(main_lines, |lines, helper| select_best_thread(lines, helper, policy, request))
         });
-        main.conclude(lines)
+        let report = main.conclude(lines);
+        if let Some(proof) = report.lines.first().and_then(|best| provers.take_proof_of(best.moves[0])) {
+            self.proof = Some(proof);
+        }
+        report
     }
 }
 
@@ -137,9 +151,15 @@ fn select_best_thread(
     lines
 }
 
-fn prover_bytes(tt: &TranspositionTable, hard_limit: Option<Duration>) -> usize {
-    let milliseconds =
-        hard_limit.map_or(u32::MAX.into(), |limit| limit.as_millis().clamp(1, u32::MAX.into()));
-    let fillable = (milliseconds as usize).saturating_mul(PROVER_BYTES_PER_MILLISECOND);
-    (tt.bytes() / 4).clamp(PROVER_BYTES[0], PROVER_BYTES[1]).min(fillable)
+fn prover_bytes(tt: &TranspositionTable, hard_limit: Option<Duration>, nodes: Option<u64>) -> usize {
+    let fillable = |limit: Option<u128>, bytes_each: usize| {
+        limit
+            .and_then(|limit| usize::try_from(limit).ok())
+            .unwrap_or(usize::MAX)
+            .max(1)
+            .saturating_mul(bytes_each)
+    };
+    let in_time = fillable(hard_limit.map(|limit| limit.as_millis()), PROVER_BYTES_PER_MILLISECOND);
+    let in_nodes = fillable(nodes.map(u128::from), PROVER_BYTES_PER_NODE);
+    (tt.bytes() / 4).clamp(PROVER_BYTES[0], PROVER_BYTES[1]).min(in_time).min(in_nodes)
 }

@@ -2,7 +2,7 @@
 
 use super::Position;
 use crate::{
-    Bitboard, Move, Rank, Role, Square, attacks,
+    Bitboard, Color, Move, Rank, Role, Square, attacks,
     moves::{CAPTURE, CASTLING, EN_PASSANT, QUIET},
 };
 
@@ -44,8 +44,13 @@ impl Position {
     /// Whether the opponent attacks `square`, if `occupied` were the squares that block sliders.
     #[inline(always)]
     pub(super) fn is_attacked(&self, square: Square, occupied: Bitboard) -> bool {
-        let them = self.by_color[!self.turn];
-        let leapers = (attacks::pawn(self.turn, square) & self.by_role[Role::Pawn])
+        self.is_attacked_by(!self.turn, square, occupied)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_attacked_by(&self, attacker: Color, square: Square, occupied: Bitboard) -> bool {
+        let them = self.by_color[attacker];
+        let leapers = (attacks::pawn(!attacker, square) & self.by_role[Role::Pawn])
             | (attacks::knight(square) & self.by_role[Role::Knight])
             | (attacks::king(square) & self.by_role[Role::King]);
         let (diagonal, straight) = (self.diagonal_sliders() & them, self.straight_sliders() & them);

@@ -165,8 +165,9 @@ impl Position {
     }
 
     /// Whether the side to move is mated.
+    #[inline(always)]
     pub fn is_checkmate(&self) -> bool {
-        self.in_check() && self.legal_move_count() == 0
+        self.in_check() && !self.king_can_step() && self.non_king_move_count() == 0
     }
 
     /// Whether the material rules out any mate: a lone minor piece, or bishops all of one colour.

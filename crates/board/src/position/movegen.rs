@@ -2,7 +2,7 @@
 
 use super::Position;
 use crate::{
-    Bitboard, Move, Rank, Role, Square, attacks,
+    Bitboard, Color, Move, Rank, Role, Square, attacks,
     moves::{CAPTURE, CASTLING, EN_PASSANT, QUIET},
 };
 
@@ -68,6 +68,38 @@ impl Sink for Count {
     }
 }
 
+/// Passes on the moves that may give check, and drops the others a set at a time.
+struct Checks<'a, F> {
+    position: &'a Position,
+    /// For each role, the squares from which it would attack the king.
+    check_squares: [Bitboard; 6],
+    /// The pieces that may uncover a check.
+    blockers: Bitboard,
+    visit: Visit<F>,
+}
+
+impl<F: FnMut(Move)> Sink for Checks<'_, F> {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard, enemies: Bitboard) {
+        let piece = self.position.board[from].filter(|_| !self.blockers.contains(from));
+        let checking = piece.map_or(Bitboard::FULL, |piece| self.check_squares[piece.role()]);
+        self.visit.piece(from, targets & checking, enemies);
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, step: isize, flags: u16) {
+        let may_uncover = (self.blockers & self.position.by_role[Role::Pawn]).any();
+        let promotes = flags != QUIET && flags != CAPTURE;
+        let checking = if may_uncover || promotes { Bitboard::FULL } else { self.check_squares[Role::Pawn] };
+        self.visit.pawns(targets & checking, step, flags);
+    }
+
+    #[inline(always)]
+    fn single(&mut self, mv: Move) {
+        self.visit.single(mv);
+    }
+}
+
 impl Position {
     /// Every legal move, in no particular order.
     pub fn legal_moves(&self) -> Vec<Move> {
@@ -91,6 +123,68 @@ impl Position {
         self.generate(set, &mut Visit(visit));
     }
 
+    /// Hands `visit` every legal move that gives check, and a few that do not.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn for_each_possible_check(&self, visit: impl FnMut(Move)) {
+        let (king, ours) = (self.king(!self.turn), self.by_color[self.turn]);
+        let (diagonal, straight) =
+            (attacks::bishop(king, self.occupied()), attacks::rook(king, self.occupied()));
+        let pawn = attacks::pawn(!self.turn, king);
+        let check_squares =
+            [pawn, attacks::knight(king), diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+        let aligned = (attacks::diagonals(king) & self.diagonal_sliders())
+            | (attacks::straights(king) & self.straight_sliders());
+        let mut blockers = Bitboard::EMPTY;
+        for slider in aligned & ours {
+            blockers |= attacks::between(king, slider) & (diagonal | straight) & ours;
+        }
+        self.generate(
+            MoveSet::All,
+            &mut Checks { position: self, check_squares, blockers, visit: Visit(visit) },
+        );
+    }
+
+    /// The squares that a side's king could step to.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn flights(&self, color: Color) -> Bitboard {
+        self.safe_king_steps(color, !self.by_color[color])
+    }
+
+    /// The king is lifted first: it cannot hide from a slider behind its own square.
+    #[inline(always)]
+    fn safe_king_steps(&self, color: Color, landing: Bitboard) -> Bitboard {
+        let (king, mut safe) = (self.king(color), Bitboard::EMPTY);
+        for to in attacks::king(king) & landing {
+            if !self.is_attacked_by(!color, to, self.occupied() ^ king) {
+                safe |= to;
+            }
+        }
+        safe
+    }
+
+    /// The number of legal moves of pieces other than the king.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn non_king_move_count(&self) -> usize {
+        let (mut count, check_mask) = (Count(0), self.check_mask());
+        self.generate_pawn_moves(MoveSet::All, check_mask, &mut count);
+        self.generate_piece_moves(!self.by_color[self.turn] & check_mask, &mut count);
+        count.0
+    }
+
+    #[inline(always)]
+    pub(super) fn king_can_step(&self) -> bool {
+        let king = self.king(self.turn);
+        for to in attacks::king(king) & !self.by_color[self.turn] {
+            if !self.is_attacked(to, self.occupied() ^ king) {
+                return true;
+            }
+        }
+        false
+    }
+
     #[inline(always)]
     fn generate(&self, set: MoveSet, sink: &mut impl Sink) {
         let landing = match set {
@@ -101,7 +195,7 @@ impl Position {
         let check_mask = self.check_mask();
         self.generate_pawn_moves(set, check_mask, sink);
         self.generate_piece_moves(landing & check_mask, sink);
-        self.generate_king_steps(landing, sink);
+        sink.piece(self.king(self.turn), self.safe_king_steps(self.turn, landing), self.by_color[!self.turn]);
         if set != MoveSet::Noisy {
             self.generate_castling(sink);
         }
@@ -164,19 +258,6 @@ impl Position {
         for from in ours & self.straight_sliders() {
             sink.piece(from, attacks::rook(from, occupied) & landing & self.pin_mask(from), enemies);
         }
-    }
-
-    /// The king is lifted first: it cannot hide from a slider behind its own square.
-    #[inline(always)]
-    fn generate_king_steps(&self, landing: Bitboard, sink: &mut impl Sink) {
-        let king = self.king(self.turn);
-        let mut safe = Bitboard::EMPTY;
-        for to in attacks::king(king) & landing {
-            if !self.is_attacked(to, self.occupied() ^ king) {
-                safe |= to;
-            }
-        }
-        sink.piece(king, safe, self.by_color[!self.turn]);
     }
 
     #[inline(always)]

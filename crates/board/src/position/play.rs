@@ -60,20 +60,6 @@ impl Position {
         changes
     }
 
-    /// False only for moves that cannot give check, at far less cost than playing them.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn may_give_check(&self, mv: Move) -> bool {
-        let (king, ours) = (self.king(!self.turn), self.by_color[self.turn]);
-        let Some(piece) = self.board[mv.from()].filter(|_| mv.is_plain()) else { return true };
-        let may_uncover = (attacks::ray(king, mv.from())
-            & ours
-            & (self.diagonal_sliders() | self.straight_sliders())
-            & !Bitboard::square(mv.from()))
-        .any();
-        may_uncover || attacks::of(piece, mv.to(), self.occupied() ^ mv.from()).contains(king)
-    }
-
     /// The key after most moves, far cheaper than playing them: good enough to prefetch by.
     #[doc(hidden)]
     #[inline(always)]

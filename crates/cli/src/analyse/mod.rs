@@ -51,9 +51,9 @@ pub struct Args {
     /// Threads that search together
     #[arg(long, value_name = "N", default_value_t = 1)]
     threads: u32,
-    /// How many of those threads check what the others skip
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    full_depth_threads: u32,
+    /// How many of those threads check what the others skip [default: 1, if there are two or more]
+    #[arg(long, value_name = "N")]
+    full_depth_threads: Option<u32>,
     /// The size of the hash table [default: 256, or as saved if that is more]
     #[arg(long, value_name = "MB")]
     hash: Option<u32>,
@@ -132,7 +132,8 @@ impl Args {
             _ => _ = sender.send(event),
         });
         engine.configure(|options| {
-            (options.threads, options.full_depth_threads) = (self.threads, self.full_depth_threads);
+            options.threads = self.threads;
+            options.full_depth_threads = self.full_depth_threads.unwrap_or((self.threads > 1).into());
             (options.lines, options.hash_megabytes) = (lines, megabytes);
         })?;
         solve::set_options(&mut engine, &self.options)?;

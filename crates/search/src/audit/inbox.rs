@@ -34,9 +34,13 @@ impl<'a> Inbox<'a> {
         }
         let is_due = |line: &Line| {
             let mv = line.moves[0];
-            depth <= (line.depth + DEPTH_SLACK_PLIES + 1) as i32 && Some(mv) != pv_move && moves.contains(&mv)
+            depth <= Self::last_depth_to_try(line) as i32 && Some(mv) != pv_move && moves.contains(&mv)
         };
         self.blackboard.deepest_better_move(is_due).map(|line| line.moves[0])
+    }
+
+    pub fn last_depth_to_try(better: &Line) -> u32 {
+        better.depth + DEPTH_SLACK_PLIES + 1
     }
 
     /// A move that beat `best` in a deeper look than the search has taken, and is not known to get mated.

@@ -6,8 +6,9 @@ use plumb_board::Move;
 
 use super::Auditor;
 use crate::{
-    FindKind, Line,
-    prover::{Goal, MAX_MOVES},
+    FindKind, Line, Score,
+    prover::{Goal, MAX_MOVES, Turn},
+    shared::SharedState,
 };
 
 /// Percentages of a round. They grow with the prover's disproof ratio, between these bounds.
@@ -17,29 +18,49 @@ const LOPSIDED_SHARE: u32 = 50;
 /// With a lead this large for either side, a mate is either likely or the only hope.
 const LOPSIDED_CENTIPAWNS: i32 = 400;
 
-impl Auditor<'_> {
-    /// Looks for a mate shorter than any known. When more lines are wanted than there are mates, every
-    /// other round looks for one with another first move. `turn` tells when a share of the round ends.
-    pub(super) fn seek_our_mate(&self, turn: impl Fn(u32) -> Instant) {
-        let (request, lines) = (self.shared.request, self.blackboard.current_result().lines);
+/// The mate of ours that is worth looking for next.
+pub(super) struct OurMate {
+    pub goal: Goal,
+    pub longest: u8,
+    pub is_lopsided: bool,
+}
+
+impl OurMate {
+    /// One shorter than any in `lines`. When more lines are wanted than there are mates, every other turn
+    /// looks for one with another first move.
+    pub fn wanted(shared: &SharedState, lines: &[Line], turn: u64) -> Option<Self> {
+        let (request, best) = (shared.request, lines.first().map_or(Score::DRAW, |line| line.score));
         let length = |line: &Line| line.score.moves_to_mate().filter(|&moves| moves > 0);
         let mating: Vec<Move> =
             lines.iter().filter(|line| length(line).is_some()).map(|line| line.moves[0]).collect();
-        let mut moves: Vec<Move> = request.root_moves.iter().map(|root_move| root_move.mv).collect();
+        let mut moves = request.moves_that_may_win();
         let mut longest = request.limits.mate.unwrap_or(u32::MAX).min(MAX_MOVES.into()) as i32;
-        if mating.len() < request.lines && self.rounds % 2 == 1 {
+        if mating.len() < request.lines && turn % 2 == 1 {
             moves.retain(|mv| !mating.contains(mv));
         } else if let Some(known) = lines.iter().filter_map(length).min() {
             longest = longest.min(known - 1);
         }
+        let is_lopsided = shared.centipawns(best).abs() >= LOPSIDED_CENTIPAWNS;
+        (!best.is_loss() && !moves.is_empty() && longest > 0).then_some(Self {
+            goal: Goal::MateAmong(moves),
+            longest: longest as u8,
+            is_lopsided,
+        })
+    }
+}
+
+impl Auditor<'_> {
+    /// `turn` tells when a share of the round ends.
+    pub(super) fn seek_our_mate(&self, turn: impl Fn(u32) -> Instant) {
+        let lines = self.blackboard.current_result().lines;
+        let Some(wanted) = OurMate::wanted(self.shared, &lines, self.rounds) else { return };
         let [routine, most] = OUR_MATE_SHARES;
-        let least = match lines.first().map(|best| best.score) {
-            Some(score) if score.is_loss() => return,
-            _ if request.limits.mate.is_some() => most,
-            Some(score) if self.shared.centipawns(score).abs() >= LOPSIDED_CENTIPAWNS => LOPSIDED_SHARE,
-            _ => routine,
+        let least = match self.shared.request.limits.mate {
+            Some(_) => most,
+            None if wanted.is_lopsided => LOPSIDED_SHARE,
+            None => routine,
         };
-        self.prove(Goal::MateAmong(moves), longest as u8, |ratio| turn((2 * ratio).clamp(least, most)));
+        self.prove(wanted.goal, wanted.longest, |ratio| turn((2 * ratio).clamp(least, most)));
     }
 
     /// With several lines, each has its round.
@@ -58,7 +79,10 @@ impl Auditor<'_> {
         let Some(task) = self.provers.task(goal) else { return };
         let (shared, turn_ends) = (self.shared, turn(task.disproof_ratio()));
         let (turn_goes_on, poll) = (|| Instant::now() < turn_ends, |nodes: u64| shared.goes_on_after(nodes));
-        while let Some(line) = task.take_turn(longest, self.share.index as u64, &turn_goes_on, &poll) {
+        let (seed, tablebase) = (self.share.index as u64, shared.request.tablebase);
+        while let Some(line) =
+            task.take_turn(Turn { longest, seed, tablebase, goes_on: &turn_goes_on }, &poll)
+        {
             let kind = if line.score.is_win() { FindKind::Mate } else { FindKind::MateAgainst };
             self.blackboard.post(kind, line);
             if !turn_goes_on() {

@@ -11,8 +11,10 @@
 //! | A second look | Does a neglected move beat it, given a deep search of its own? | `second_look` |
 //!
 //! What it finds goes on the `blackboard`, and each selective thread's `inbox` shows it at the next poll.
+//! In a decided game the selective threads take up the first task too, with or without auditors: `hunt`.
 
 mod blackboard;
+mod hunt;
 mod inbox;
 mod mates;
 mod second_look;
@@ -25,6 +27,7 @@ use std::{
 };
 
 pub use blackboard::{Blackboard, CurrentResult};
+pub use hunt::MateHunt;
 pub use inbox::Inbox;
 
 use crate::{

@@ -19,6 +19,8 @@ use crate::{
 const BETTER_MOVE_MARGIN: i32 = 20;
 /// The selective search reduces most other moves by at least this, so a look that much shallower counts.
 pub const DEPTH_SLACK_PLIES: u32 = 2;
+/// Before this depth the selective search changes its mind by itself, within moments.
+const LEAST_RIVAL_DEPTH: u32 = 8;
 /// The moves deepen in step, but some are kept this many plies ahead.
 const FORTRESS_BREAKER_LEAD: u32 = 6;
 const VERIFIED_MOVE_LEAD: u32 = 2;
@@ -90,7 +92,8 @@ impl Auditor<'_> {
             let Ok(reaches_the_bar) = self.search.root_move_reaches(neglected.mv, bar) else { return };
             neglected.depth = depth;
 
-            let is_better = reaches_the_bar && depth + DEPTH_SLACK_PLIES >= rival.depth;
+            let is_better =
+                reaches_the_bar && depth + DEPTH_SLACK_PLIES >= rival.depth.max(LEAST_RIVAL_DEPTH);
             let line = is_better.then(|| neglected.line(&self.search, position, bar));
             self.blackboard.set_better_move(neglected.mv, line.clone());
             if let Some(line) = line.filter(|_| !neglected.is_posted) {

@@ -2,8 +2,21 @@
 
 use std::iter;
 
+use plumb_board::Move;
+
 use super::Deepening;
-use crate::{Find, FindKind, Line};
+use crate::{Find, FindKind, Line, audit::Inbox};
+
+/// A better move is announced once the search has agreed for this many iterations running, or ends with it.
+const ITERATIONS_TO_HOLD_UP: u32 = 2;
+
+/// A move that an auditor finds better, and that is yet to be announced.
+pub(super) struct Suggestion {
+    mv: Move,
+    /// The depth after which it is no longer tried first.
+    last_depth: u32,
+    iterations_held: u32,
+}
 
 impl Deepening<'_> {
     /// Works the new finds into the lines and the root, and tells whether there were any.
@@ -12,8 +25,11 @@ impl Deepening<'_> {
         for find in &finds {
             match find.kind {
                 FindKind::Mate => self.take_in_mate(find),
-                FindKind::MateAgainst if !self.abandon_move(&find.line) => {}
-                FindKind::MateAgainst | FindKind::BetterMove => self.monitor.reporter.announce_find(find),
+                FindKind::BetterMove => self.take_in_suggestion(&find.line),
+                FindKind::MateAgainst if self.abandon_move(&find.line) => {
+                    self.monitor.reporter.announce_find(find)
+                }
+                FindKind::MateAgainst => {}
             }
         }
         !finds.is_empty()
@@ -28,8 +44,44 @@ impl Deepening<'_> {
         if let Some(best) = self.lines.first().filter(|_| request.takes_any_depth())
             && let Some(line) = inbox.line_that_overrules(best, &self.root)
         {
+            self.take_in_suggestion(&line);
             self.lines = vec![line];
         }
+        self.announce_suggestions(1);
+    }
+
+    /// A move that the search has come to by itself is nobody's find.
+    fn take_in_suggestion(&mut self, line: &Line) {
+        let mv = line.moves[0];
+        if self.lines.iter().all(|own| own.moves[0] != mv) {
+            self.suggestions.retain(|old| old.mv != mv);
+            self.suggestions.push(Suggestion {
+                mv,
+                last_depth: Inbox::last_depth_to_try(line),
+                iterations_held: 0,
+            });
+        }
+    }
+
+    pub(super) fn announce_suggestions_that_held_up(&mut self) {
+        self.announce_suggestions(ITERATIONS_TO_HOLD_UP);
+    }
+
+    /// Each comes with the search's own line and score for it.
+    fn announce_suggestions(&mut self, iterations_needed: u32) {
+        let depth = self.completed_depth();
+        self.suggestions.retain_mut(|suggestion| {
+            let Some(line) = self.lines.iter().find(|line| line.moves[0] == suggestion.mv) else {
+                suggestion.iterations_held = 0;
+                return depth < suggestion.last_depth;
+            };
+            suggestion.iterations_held += 1;
+            let has_held_up = suggestion.iterations_held >= iterations_needed;
+            if has_held_up {
+                self.monitor.reporter.announce_find(&Find { kind: FindKind::BetterMove, line: line.clone() });
+            }
+            !has_held_up
+        });
     }
 
     fn take_in_mate(&mut self, find: &Find) {
@@ -98,14 +150,14 @@ mod tests {
             (EvalKind::default(), Control::default(), TranspositionTable::new());
         tt.resize(1).unwrap();
         let shared = SharedState::new(&request, &control, &tt, evaluation.wdl_model(), None);
-        let (blackboard, provers) = (Blackboard::default(), ProverPool::new(&game, 0, false));
+        let (blackboard, provers) = (Blackboard::default(), ProverPool::new(&request, 0));
         let moves = vec![game.position().parse_move(mv).unwrap()];
         let line = Line { moves, score, bound: Bound::Exact, depth: 99, selective_depth: 1 };
         blackboard.set_better_move(line.moves[0], (kind == FindKind::BetterMove).then(|| line.clone()));
         blackboard.post(kind, line);
 
         let mut data = ThreadData::new(&evaluation);
-        let monitor = DeepeningMonitor::new(Reporter::new(&shared, &blackboard, None, true));
+        let monitor = DeepeningMonitor::new(Reporter::new(&shared, &blackboard, None, true), None);
         let mut deepening = Deepening::new(&monitor, &provers, &mut data, Policy::Selective, 0);
         let lines = deepening.run();
         let best = deepening.conclude(lines).lines.remove(0);

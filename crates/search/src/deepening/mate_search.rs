@@ -2,11 +2,13 @@
 
 use std::{mem, time::Instant};
 
+use plumb_board::Move;
+
 use super::Deepening;
 use crate::{
-    MAX_DEPTH,
+    FindKind, Line, MAX_DEPTH,
     alpha_beta::{Policy, Searched, Stopped},
-    prover::{Goal, ProofTask},
+    prover::{Goal, Turn},
 };
 
 /// The selective search gives up after this many plies a move, and then some.
@@ -14,16 +16,14 @@ const SELECTIVE_PLIES_PER_MOVE: u32 = 4;
 const SELECTIVE_SPARE_PLIES: u32 = 6;
 /// After each depth the prover gets this many times as long as that took.
 const PROVER_SHARE: u32 = 3;
+/// With no mate of ours left to find, the selective search has about this long to see one against us.
+const NODES_FOR_THEIR_MATE: u64 = 200_000;
 
 impl Deepening<'_> {
-    /// Ends with a mate in at most `moves`, or when it has shown that there is none.
+    /// Ends when every line has a mate in at most `moves`, or when it has shown that no more moves do.
     pub(super) fn search_for_mate(&mut self, moves: u32, last: u32) -> Searched<()> {
         let moves = moves.clamp(1, MAX_DEPTH);
         let full_depth = last.min(2 * moves - 1);
-        let allowed = self.shared.request.root_moves.iter().map(|root_move| root_move.mv).collect();
-        let task = self.provers.task(Goal::MateAmong(allowed));
-        let wanted = moves as u8;
-
         let deepest = match self.search.policy {
             Policy::Selective => last.min(SELECTIVE_PLIES_PER_MOVE * moves + SELECTIVE_SPARE_PLIES),
             Policy::FullDepth => full_depth,
@@ -31,33 +31,63 @@ impl Deepening<'_> {
         while self.completed_depth() < deepest {
             let began = Instant::now();
             self.iterative_deepening(self.completed_depth() + 1)?;
-            let turn_ends = Instant::now() + began.elapsed() * PROVER_SHARE;
-            if let Some(task) = &task {
-                self.ask_the_prover(task, wanted, Some(turn_ends))?;
+            if self.ask_the_prover(moves, Some(Instant::now() + began.elapsed() * PROVER_SHARE))? {
+                return self.look_for_their_mate(moves, deepest);
             }
         }
-        if !self.search.policy.may_skip() {
+        if !self.search.policy.may_skip() || last >= 2 * moves - 1 && self.ask_the_prover(moves, None)? {
             return Ok(());
-        }
-        if let Some(task) = task.filter(|task| task.reach() >= wanted && last >= 2 * moves - 1) {
-            self.ask_the_prover(&task, wanted, None)?;
         }
         self.search_in_full(full_depth)
     }
 
-    /// An answer either way ends the search.
-    fn ask_the_prover(&mut self, task: &ProofTask, moves: u8, turn_ends: Option<Instant>) -> Searched<()> {
-        let shared = self.shared;
-        let turn_goes_on = || turn_ends.is_none_or(|end| Instant::now() < end);
-        match task
-            .take_turn(moves, self.thread_index as u64, &turn_goes_on, &|nodes| shared.goes_on_after(nodes))
-        {
-            Some(mate) => _ = self.adopt_mate(&mate),
-            None if task.has_none_within(moves) => {}
-            None => return self.search.poll(),
+    /// Whether every line that is wanted has a mate in at most `moves`.
+    pub(super) fn has_all_mates(&self, moves: u32) -> bool {
+        let request = self.shared.request;
+        self.mating_moves(moves).len() >= request.lines.min(request.root_moves.len()).max(1)
+    }
+
+    fn mating_moves(&self, moves: u32) -> Vec<Move> {
+        let mates =
+            |line: &&Line| line.score.moves_to_mate().is_some_and(|n| (1..=moves as i32).contains(&n));
+        self.lines.iter().filter(mates).map(|line| line.moves[0]).collect()
+    }
+
+    /// Adopts one mate after another, and tells whether all further ones are ruled out. A turn without an
+    /// end is taken only if it can tell.
+    fn ask_the_prover(&mut self, moves: u32, turn_ends: Option<Instant>) -> Searched<bool> {
+        let (shared, longest) = (self.shared, moves as u8);
+        let goes_on = &|| turn_ends.is_none_or(|end| Instant::now() < end);
+        let turn =
+            Turn { longest, seed: self.thread_index as u64, tablebase: shared.request.tablebase, goes_on };
+        while !self.has_all_mates(moves) {
+            let (mut open, mating) = (shared.request.moves_that_may_win(), self.mating_moves(moves));
+            open.retain(|mv| !mating.contains(mv));
+            let task = self.provers.task(Goal::MateAmong(open));
+            let Some(task) = task.filter(|task| turn_ends.is_some() || task.reach() >= longest) else {
+                return Ok(false);
+            };
+            let poll = |positions: u64| shared.goes_on_after(positions);
+            let Some(mate) = task.take_turn(turn, &poll) else {
+                return self.search.poll().map(|()| task.has_none_within(longest));
+            };
+            self.adopt_mate(&mate);
+            self.monitor.blackboard.post(FindKind::Mate, mate);
         }
         shared.finish();
         Err(Stopped)
+    }
+
+    /// The side that cannot mate may be the one that is mated, and then its score must say so.
+    fn look_for_their_mate(&mut self, moves: u32, deepest: u32) -> Searched<()> {
+        let last_node = self.search.nodes() + NODES_FOR_THEIR_MATE;
+        let is_mated =
+            |line: &Line| line.score.moves_to_mate().is_some_and(|n| (-(moves as i32)..0).contains(&n));
+        while self.completed_depth() < deepest && self.search.nodes() < last_node && !is_mated(&self.lines[0])
+        {
+            self.iterative_deepening(self.completed_depth() + 1)?;
+        }
+        Ok(())
     }
 
     /// The prover stops short of the fifty-move draw, which a capture could put off. Beyond its reach,

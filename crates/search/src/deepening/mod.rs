@@ -31,6 +31,7 @@ use crate::{
     shared::SharedState,
     units::Depth,
 };
+use finds::Suggestion;
 use timeman::TimeManager;
 
 /// One thread's iterations, during one search.
@@ -48,6 +49,7 @@ pub struct Deepening<'a> {
     lines: Vec<Line>,
     /// The best score at each depth that is complete.
     trend: Vec<Score>,
+    suggestions: Vec<Suggestion>,
     /// Whether the last complete depth looked like a fortress.
     suspects_fortress: bool,
 }
@@ -70,6 +72,7 @@ impl<'a> Deepening<'a> {
             root: RootMoves::new(&request.root_moves),
             lines: request.resume.map(|report| report.lines.clone()).unwrap_or_default(),
             trend: request.resume.map(|report| report.trend.clone()).unwrap_or_default(),
+            suggestions: Vec::new(),
             suspects_fortress: false,
             search: AlphaBeta::new(request, shared.tt, data, policy, monitor),
         }
@@ -120,6 +123,7 @@ impl<'a> Deepening<'a> {
                 self.monitor.blackboard.raise_verified_depth(depth);
             }
             self.report();
+            self.announce_suggestions_that_held_up();
             self.check_soft_limits(&previous[0])?;
         }
         Ok(())
@@ -152,10 +156,8 @@ impl<'a> Deepening<'a> {
                 effort_percent,
             ));
         }
-        let has_the_mate =
-            |limit: u32| best.score.moves_to_mate().is_some_and(|moves| moves > 0 && moves as u32 <= limit);
         if request.limits.soft_nodes.is_some_and(|limit| self.shared.counts().nodes >= limit)
-            || request.limits.mate.is_some_and(has_the_mate)
+            || request.limits.mate.is_some_and(|moves| self.has_all_mates(moves))
         {
             self.shared.finish();
         }
@@ -212,6 +214,9 @@ impl<'a> Deepening<'a> {
 
     fn report(&mut self) {
         self.search.publish_counts();
+        if let Some(hunt) = &self.monitor.hunt {
+            hunt.follow(&self.lines);
+        }
         self.monitor.reporter.report(&self.lines, &self.trend, self.suspects_fortress);
     }
 }

@@ -8,29 +8,31 @@ use super::Reporter;
 use crate::{
     Line,
     alpha_beta::Monitor,
-    audit::{Blackboard, Inbox},
+    audit::{Blackboard, Inbox, MateHunt},
     shared::SharedState,
     units::{Counts, Depth},
 };
 
-/// Ends an iteration at a limit, or when an auditor has a new find.
+/// Ends an iteration at a limit, or when there is a new find.
 pub struct DeepeningMonitor<'a> {
     pub(super) shared: &'a SharedState<'a>,
     pub(super) blackboard: &'a Blackboard,
     pub(super) inbox: Inbox<'a>,
     pub(super) reporter: Reporter<'a>,
+    pub(super) hunt: Option<MateHunt<'a>>,
     /// Whether the clock has had its share, so that only pondering keeps the search going.
     pub(super) is_past_soft_limit: Cell<bool>,
 }
 
 impl<'a> DeepeningMonitor<'a> {
-    pub fn new(reporter: Reporter<'a>) -> Self {
+    pub fn new(reporter: Reporter<'a>, hunt: Option<MateHunt<'a>>) -> Self {
         let Reporter { shared, blackboard, .. } = reporter;
         Self {
             shared,
             blackboard,
             inbox: Inbox::new(blackboard),
             reporter,
+            hunt,
             is_past_soft_limit: Cell::new(false),
         }
     }
@@ -38,6 +40,9 @@ impl<'a> DeepeningMonitor<'a> {
 
 impl Monitor for DeepeningMonitor<'_> {
     fn count(&self, counts: Counts) -> u64 {
+        if let Some(hunt) = &self.hunt {
+            hunt.count(counts.nodes);
+        }
         self.shared.count(counts)
     }
 
@@ -45,6 +50,9 @@ impl Monitor for DeepeningMonitor<'_> {
         // The thinking before a ponder hit counts as done.
         if self.is_past_soft_limit.get() && !self.shared.is_pondering() {
             self.shared.finish();
+        }
+        if let Some(hunt) = self.hunt.as_ref().filter(|_| self.shared.goes_on()) {
+            hunt.take_turn_if_due();
         }
         // The lines are not verified until they have taken in what was found on the way.
         if self.reporter.has_new_verified_depth() && !self.inbox.has_unread_finds() {

@@ -83,8 +83,9 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    /// Without auditors, a mate from the prover is a line like any other.
     pub(super) fn announce_find(&self, find: &Find) {
-        if let Some(observer) = self.observer {
+        if let Some(observer) = self.observer.filter(|_| self.has_auditors) {
             observer(Progress::Find(find.clone()));
         }
     }

@@ -8,16 +8,16 @@
 //! A repetition counts as a win for the defender. That depends on the path (graph history interaction), so
 //! disproofs are never facts: they only steer the search. Proofs never rest on a repetition, and are.
 
-use plumb_board::{Move, MoveSet, Position, Role, attacks, cpu};
+use plumb_board::{Move, MoveSet, Position, cpu};
 
-use super::{Interrupted, Mate, ProverThread, table::INFINITE};
-use crate::lock;
+use super::{Interrupted, Mate, ProverThread, exhaustive::mate_in_one, table::INFINITE};
+use crate::{TablebaseWdl, lock};
 
 /// A defence that captures or checks is this many times as costly to beat as another.
 const FORCING_DEFENCE_WEIGHT: u32 = 3;
 /// A child may cost this fraction more than its best sibling before the search turns away: the 1 + ε
 /// rule, without which it would spend its time changing its mind.
-const EPSILON_DIVISOR: u32 = 4;
+const EPSILON_DIVISOR: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
 struct ProofNumbers {
@@ -166,31 +166,45 @@ impl ProverThread<'_> {
         match entry.numbers {
             [phi, delta] if phi > 0 && delta > 0 => ProofNumbers::open(phi, delta),
             [INFINITE, _] | [_, INFINITE] if entry.moves_left >= moves_left => escaped,
-            _ if is_attacker && (!mv.is_quiet() || position.in_check()) => {
-                ProofNumbers::open(FORCING_DEFENCE_WEIGHT, 1)
-            }
-            _ if is_attacker => ProofNumbers::open(1, 1),
-            _ => match position.legal_move_count() as u32 {
-                0 if position.in_check() => mated,
-                0 => escaped,
-                // Most defences do nothing about the threat, so what beat the last one is tried first.
-                _ if self.attack_killers[usize::from(moves_left)] == Some(mv) => ProofNumbers::open(1, 1),
-                replies => ProofNumbers::open(1, replies * (1 + flights(position))),
-            },
+            _ if mv.is_capture() && self.tablebases_deny_the_win(position) => escaped,
+            _ if is_attacker => attacker_numbers(mv, position, moves_left),
+            _ => self.defender_numbers(mv, position, moves_left),
         }
+    }
+
+    /// An attack is as promising as it leaves the defender few moves and few flights.
+    #[inline(always)]
+    fn defender_numbers(&self, attack: Move, position: &Position, moves_left: u8) -> ProofNumbers {
+        let flights = position.flights(position.turn()).len() as u32;
+        match flights + position.non_king_move_count() as u32 {
+            0 if position.in_check() => ProofNumbers::LOST,
+            0 => ProofNumbers::WON,
+            // Most defences do nothing about the threat, so what beat the last one is tried first.
+            _ if self.attack_killers[usize::from(moves_left)] == Some(attack) => ProofNumbers::open(1, 1),
+            replies => ProofNumbers::open(1, replies * (1 + flights)),
+        }
+    }
+
+    fn tablebases_deny_the_win(&self, position: &Position) -> bool {
+        let won = if position.turn() == self.attacker { TablebaseWdl::Win } else { TablebaseWdl::Loss };
+        self.tablebase.and_then(|tablebase| tablebase.probe(position, 0)).is_some_and(|wdl| wdl != won)
     }
 }
 
-/// How many squares the king of the side to move can go to. A mate must take away each of them.
+/// A defence that allows a mate in one counts for nothing, so a threat leaves as few moves as a check does.
+/// The others cost more for each flight, since a mate must take all of them away.
 #[inline(always)]
-fn flights(position: &Position) -> u32 {
-    let us = position.turn();
-    let without_king = position.occupied() & !position.pieces(us, Role::King);
-    let around = attacks::king(position.king(us)) & !position.by_color(us);
-    around
-        .into_iter()
-        .filter(|&to| (position.attackers(to, without_king) & position.by_color(!us)).is_empty())
-        .count() as u32
+fn attacker_numbers(defence: Move, position: &Position, moves_left: u8) -> ProofNumbers {
+    if mate_in_one(position).is_some() {
+        return ProofNumbers { mate_within: 1, ..ProofNumbers::WON };
+    }
+    let flights = position.flights(!position.turn()).len() as u32;
+    match moves_left {
+        1 => ProofNumbers::LOST,
+        _ if position.in_check() => ProofNumbers::open(2 * FORCING_DEFENCE_WEIGHT, 1),
+        _ if defence.is_quiet() => ProofNumbers::open(1 + flights, 1),
+        _ => ProofNumbers::open(FORCING_DEFENCE_WEIGHT * (1 + flights), 1),
+    }
 }
 
 fn back_up(children: &[Child], is_attacker: bool) -> BackedUp {

@@ -2,9 +2,12 @@
 //!
 //! It needs no rule about repetition: the moves run out, and a shortest mate never repeats.
 
-use plumb_board::{Move, MoveSet, Position, Role, cpu};
+use plumb_board::{Move, Position, Role, cpu};
 
 use super::{Interrupted, Mate, ProverThread};
+
+/// More than any position has.
+const MOST_MOVES: usize = 256;
 
 impl ProverThread<'_> {
     /// The attacker's mate in at most `moves`, if there is one.
@@ -17,7 +20,10 @@ impl ProverThread<'_> {
             self.count(position.legal_move_count())?;
             let first = match self.prover.allowed_in(position) {
                 Some(allowed) => allowed.iter().copied().find(|&mv| position.play(mv).is_checkmate()),
-                None => mate_at_once(position),
+                None => cpu::accelerated(
+                    #[inline(always)]
+                    || mate_in_one(position),
+                ),
             };
             return Ok(first.map(|first| Mate { moves, first }));
         }
@@ -99,14 +105,19 @@ impl ProverThread<'_> {
     }
 }
 
-fn mate_at_once(position: &Position) -> Option<Move> {
-    cpu::accelerated(
+#[inline(always)]
+pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
+    // Listing them first keeps the test of a move from being compiled into each loop of the generator.
+    let (mut checks, mut count) = ([None; MOST_MOVES], 0);
+    position.for_each_possible_check(
         #[inline(always)]
-        || {
-            let mut checks = Vec::new();
-            position
-                .for_each_move(MoveSet::All, |mv| checks.extend(position.may_give_check(mv).then_some(mv)));
-            checks.into_iter().find(|&mv| position.play(mv).is_checkmate())
+        |mv| {
+            checks[count % MOST_MOVES] = Some(mv);
+            count += 1;
         },
+    );
+    checks.iter().take(count).flatten().copied().find(
+        #[inline(always)]
+        |&mv| position.play(mv).is_checkmate(),
     )
 }

@@ -9,6 +9,7 @@
 
 mod dfpn;
 mod exhaustive;
+mod kept;
 mod pool;
 mod proof;
 mod table;
@@ -23,8 +24,9 @@ use std::{
     time::Instant,
 };
 
+pub(crate) use kept::KeptProof;
 use plumb_board::{Move, Position};
-pub(crate) use pool::{Goal, ProofTask, ProverPool};
+pub(crate) use pool::{Goal, ProofTask, ProverPool, Turn};
 pub use proof::{Proof, ProofError, Step};
 
 use crate::{Control, OutOfMemory, STACK_BYTES, lock};

@@ -8,9 +8,11 @@ use std::sync::{
 
 use plumb_board::{Game, Move, Position};
 
-use super::{DFPN_SHARE, GameRules, MAX_MOVES, Poll, Prover, ProverThread, table::ProofTable};
+use super::{
+    DFPN_SHARE, GameRules, KeptProof, MAX_MOVES, Poll, Proof, Prover, ProverThread, table::ProofTable,
+};
 use crate::{
-    Bound, Line, Score, lock,
+    Bound, Line, Request, Score, Tablebase, lock,
     units::{FIFTY_MOVES, Ply},
 };
 
@@ -44,13 +46,25 @@ pub struct ProofTask {
     dfpn_share: u64,
     /// The length of the last mate that was handed out.
     claimed: AtomicU8,
+    proof: Mutex<Option<Proof>>,
+}
+
+/// One thread's turn at a task.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    /// The most moves that a mate may take.
+    pub longest: u8,
+    /// Threads with different seeds try the moves in different orders.
+    pub seed: u64,
+    pub tablebase: Option<&'a dyn Tablebase>,
+    pub goes_on: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> ProverPool<'a> {
-    /// Unless it `must_rule_out` a mate, the exhaustive search runs only when df-pn has nothing left to try.
-    pub fn new(game: &'a Game, bytes: usize, must_rule_out: bool) -> Self {
-        let dfpn_share = if must_rule_out { DFPN_SHARE } else { u64::MAX };
-        Self { game, bytes, dfpn_share, tables: Default::default(), tasks: Mutex::default() }
+    /// Unless a mate must be ruled out, the exhaustive search runs only when df-pn has nothing left to try.
+    pub fn new(request: &Request<'a>, bytes: usize) -> Self {
+        let dfpn_share = if request.limits.mate.is_some() { DFPN_SHARE } else { u64::MAX };
+        Self { game: request.game, bytes, dfpn_share, tables: Default::default(), tasks: Mutex::default() }
     }
 
     /// None if there is no memory for it.
@@ -74,17 +88,31 @@ impl<'a> ProverPool<'a> {
             prover,
             dfpn_share: self.dfpn_share,
             claimed: u8::MAX.into(),
+            proof: Mutex::default(),
         }));
         tasks.last().cloned()
     }
 
-    /// A proof never repeats itself, so only what the game has seen twice can come a third time. A line
-    /// back to the root gains nothing, and must not get round the list of first moves.
-    fn drawn(&self) -> Vec<u64> {
-        let keys = self.game.repeatable_keys();
-        let seen_before = keys.iter().enumerate().filter(|&(index, key)| keys[..index].contains(key));
-        seen_before.map(|(_, &key)| key).chain([self.game.position().key()]).collect()
+    /// The shortest proof of a mate of ours that starts with `mv`.
+    pub fn take_proof_of(&self, mv: Move) -> Option<KeptProof> {
+        let tasks = lock(&self.tasks);
+        let proofs = tasks.iter().filter_map(|task| lock(&task.proof).take());
+        let with_mates = proofs.filter_map(|proof| Some((proof.answer(self.game.position())?, proof)));
+        let (_, proof) =
+            with_mates.filter(|(mate, _)| mate.first == mv).min_by_key(|(mate, _)| mate.moves)?;
+        Some(KeptProof::new(proof, self.drawn()))
     }
+
+    /// A line back to the root gains nothing, and must not get round the list of first moves.
+    fn drawn(&self) -> Vec<u64> {
+        seen_twice(self.game).chain([self.game.position().key()]).collect()
+    }
+}
+
+/// A proof never repeats itself, so only what the game has seen twice can come a third time.
+pub(super) fn seen_twice(game: &Game) -> impl Iterator<Item = u64> {
+    let keys = game.repeatable_keys();
+    keys.iter().enumerate().filter(|&(index, key)| keys[..index].contains(key)).map(|(_, &key)| key)
 }
 
 impl ProofTask {
@@ -106,36 +134,39 @@ impl ProofTask {
         to_rule_out / to_prove.max(1)
     }
 
-    /// Works until there is a new mate in at most `longest` moves, or the turn is over. A mate is then
+    /// Works until there is a new mate, or the turn is over. A mate is then
     /// proved in full, whatever the time, and returned as a line from the search's root.
-    pub fn take_turn(
-        &self,
-        longest: u8,
-        seed: u64,
-        turn_goes_on: &(dyn Fn() -> bool + Sync),
-        search_goes_on: Poll,
-    ) -> Option<Line> {
+    pub fn take_turn(&self, turn: Turn, search_goes_on: Poll) -> Option<Line> {
         let unclaimed = || self.prover.known().mate.filter(|mate| mate.moves < self.claimed.load(Relaxed));
-        let poll = |nodes: u64| search_goes_on(nodes) && turn_goes_on() && unclaimed().is_none();
-        ProverThread::new(&self.prover, seed, &poll).work(longest.min(self.reach()), self.dfpn_share);
+        let poll = |nodes: u64| search_goes_on(nodes) && (turn.goes_on)() && unclaimed().is_none();
+        let mut thread = ProverThread::new(&self.prover, turn.seed, &poll);
+        thread.tablebase = turn.tablebase;
+        thread.work(turn.longest.min(self.reach()), self.dfpn_share);
 
         let found = unclaimed().filter(|mate| self.claimed.fetch_min(mate.moves, Relaxed) > mate.moves);
-        let mut moves = found.and_then(|_| self.prover.polled_proof(search_goes_on).ok())?.longest_line();
+        let proof = found.and_then(|_| self.prover.polled_proof(search_goes_on).ok())?;
+        let moves = proof.longest_line(proof.root());
         let length = moves.len().div_ceil(2) as u8;
         self.claimed.fetch_min(length, Relaxed);
         self.prover.record(super::Mate { moves: length, first: *moves.first()? });
-        let score = match self.goal {
-            Goal::MateAmong(_) => Score::mate_at(Ply(moves.len() as u8)),
-            Goal::MatedAfter(mv) => {
-                moves.insert(0, mv);
-                -Score::mate_at(Ply(moves.len() as u8))
+        Some(match self.goal {
+            Goal::MateAmong(_) => {
+                *lock(&self.proof) = Some(proof);
+                mating_line(moves)
             }
-        };
-        Some(Line { score, bound: Bound::Exact, depth: 0, selective_depth: moves.len() as u32, moves })
+            Goal::MatedAfter(mv) => mating_line([vec![mv], moves].concat()),
+        })
     }
 }
 
-fn moves_before_the_draw(position: &Position) -> u8 {
+/// A line whose last move mates, whichever side makes it.
+pub(super) fn mating_line(moves: Vec<Move>) -> Line {
+    let mate = Score::mate_at(Ply(moves.len() as u8));
+    let score = if moves.len() % 2 == 1 { mate } else { -mate };
+    Line { score, bound: Bound::Exact, depth: 0, selective_depth: moves.len() as u32, moves }
+}
+
+pub(super) fn moves_before_the_draw(position: &Position) -> u8 {
     (FIFTY_MOVES.saturating_sub(position.halfmove_clock()).div_ceil(2) as u8).min(MAX_MOVES)
 }
 
@@ -147,8 +178,11 @@ mod tests {
     fn first_answer(moves: &str, goal: impl Fn(&Position) -> Goal) -> Option<(Score, String)> {
         let mut game = Game::default();
         moves.split(' ').for_each(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
-        let task = ProverPool::new(&game, 1 << 16, false).task(goal(game.position())).unwrap();
-        let line = task.take_turn(2, 0, &|| true, &|_| true)?;
+        let task = ProverPool::new(&Request::new(&game, Default::default()), 1 << 16)
+            .task(goal(game.position()))
+            .unwrap();
+        let line =
+            task.take_turn(Turn { longest: 2, seed: 0, tablebase: None, goes_on: &|| true }, &|_| true)?;
         Some((line.score, line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")))
     }
 

@@ -7,7 +7,7 @@ use std::{
 
 use plumb_board::{Move, Position};
 
-use super::{Interrupted, Mate, Poll, Prover, ProverThread, StopCondition};
+use super::{Interrupted, Mate, Poll, Prover, ProverThread, StopCondition, exhaustive::mate_in_one};
 
 /// What one position costs at worst, in a map that has just doubled and in the set used to list it.
 const BYTES_PER_STEP: usize = 64;
@@ -89,6 +89,9 @@ impl ProverThread<'_> {
         if self.is_unwinding {
             return Err(ProofError::Interrupted);
         }
+        if let Some(first) = mate_in_one(position) {
+            return Ok(Mate { moves: 1, first });
+        }
         let moves = self.prover.table.get(position.key()).mate_within.map_or(moves, |known| known.min(moves));
         if let Some(mate) = self.dfpn(position, moves)? {
             return Ok(mate);
@@ -118,9 +121,9 @@ impl Proof {
         defences
     }
 
-    /// The proof's longest line, which runs to the mate. The bounds on its way may be longer still.
-    pub(super) fn longest_line(&self) -> Vec<Move> {
-        let (mut line, mut position, mut lengths) = (Vec::new(), self.root.clone(), HashMap::new());
+    /// The proof's longest line from one of its positions, which runs to the mate. The bounds on its way may be longer still.
+    pub(super) fn longest_line(&self, from: &Position) -> Vec<Move> {
+        let (mut line, mut position, mut lengths) = (Vec::new(), from.clone(), HashMap::new());
         while let Some(mate) = self.answer(&position) {
             line.push(mate.first);
             position.advance(mate.first);

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use plumb_board::{Color, Move, Position, random::Random};
 
 use super::{Findings, MAX_MOVES, Prover, dfpn};
+use crate::Tablebase;
 
 /// Df-pn keeps to this length at first, since long lines make large proofs.
 const FIRST_DFPN_MOVES: u8 = 24;
@@ -21,6 +22,8 @@ pub struct Interrupted;
 pub struct ProverThread<'a> {
     pub prover: &'a Prover,
     pub attacker: Color,
+    /// Spares df-pn the endings that are not won. No proof rests on it.
+    pub tablebase: Option<&'a dyn Tablebase>,
     poll: Poll<'a>,
     /// Every thread but the first orders moves in its own way, so that they divide the work.
     pub shuffle: Option<Random>,
@@ -44,6 +47,7 @@ impl<'a> ProverThread<'a> {
         Self {
             prover,
             attacker: prover.root.turn(),
+            tablebase: None,
             poll,
             shuffle: (seed > 0).then(|| Random::new(seed)),
             nodes: 0,
@@ -125,6 +129,7 @@ impl<'a> ProverThread<'a> {
         (self.poll)(new_nodes)
     }
 
+    #[inline(always)]
     pub fn cannot_mate(&self, position: &Position) -> bool {
         !position.by_color(self.attacker).several()
             || position.has_insufficient_material()
