@@ -1,6 +1,6 @@
 //! Random openings for OpenBench's data generation.
 
-use std::{fs::File, path::Path};
+use std::{fs::File, io, path::Path};
 
 use plumb_board::{Game, Position, random::Random};
 use plumb_formats::{epd, path::expand_home};
@@ -54,10 +54,9 @@ impl Openings {
     }
 }
 
-fn read_book(path: &Path) -> Result<Vec<Position>, Box<dyn std::error::Error>> {
-    let mut starts = Vec::new();
-    for record in epd::Reader::new(File::open(expand_home(path))?) {
-        starts.push(record??.position);
-    }
-    if starts.is_empty() { Err("it holds no positions".into()) } else { Ok(starts) }
+fn read_book(path: &Path) -> io::Result<Vec<Position>> {
+    Ok(epd::read_openings(File::open(expand_home(path))?)?
+        .into_iter()
+        .map(|record| record.position)
+        .collect())
 }

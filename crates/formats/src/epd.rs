@@ -96,6 +96,14 @@ impl<R: Read> Iterator for Reader<R> {
     }
 }
 
+/// A whole book of positions to start games from. Games from part of a book would mislead, so one bad line
+/// refuses it all.
+pub fn read_openings(input: impl Read) -> io::Result<Vec<Record>> {
+    let records: Vec<_> =
+        Reader::new(input).map(|record| record?.map_err(io::Error::other)).collect::<Result<_, _>>()?;
+    if records.is_empty() { Err(io::Error::other("it holds no positions")) } else { Ok(records) }
+}
+
 /// Reads a FEN that does not say which variant it is. It is Chess960 if the pieces bear out every castling
 /// right that it claims, and some right is not one of standard chess.
 pub fn read_fen(fen: &str) -> Result<(Position, Variant), FenError> {

@@ -72,6 +72,12 @@ pub fn kernel_name() -> &'static str {
     InstructionSet::best().name()
 }
 
+/// Whether that kernel is the one for AVX-512, so that the trainer can choose alike.
+#[cfg(target_arch = "x86_64")]
+pub fn uses_avx512() -> bool {
+    matches!(InstructionSet::best(), InstructionSet::Avx512(_))
+}
+
 impl InstructionSet {
     /// From the fastest to the slowest.
     pub fn available() -> impl Iterator<Item = Self> {

@@ -20,6 +20,8 @@ pub use accumulator::AccumulatorStack;
 pub use features::{Feature, Perspective};
 pub use file::NetworkError;
 pub use kernel::kernel_name;
+#[cfg(target_arch = "x86_64")]
+pub use kernel::uses_avx512;
 pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters, Shape};
 pub use planes::{ALL_PLANES, PIECE_PLANES, Planes};
 use plumb_board::{Bitboard, Position, Role, Square};

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use plumb_board::{Game, Position, Variant, random::Random};
 use plumb_formats::epd;
 
@@ -72,29 +72,17 @@ pub fn random_for(seed: u64, number: u64) -> Random {
 /// Random legal moves that leave the game unfinished. If none can be found, the game has no moves.
 pub fn random_opening(start: &Position, plies: usize, random: &mut Random) -> Game {
     const ATTEMPTS: usize = 100;
-    let mut attempt = || {
-        let mut game = Game::new(start.clone());
-        for _ in 0..plies {
-            game.play(*random.pick(&game.position().legal_moves())?).ok()?;
-        }
-        game.ending().is_none().then_some(game)
-    };
-    (0..ATTEMPTS).find_map(|_| attempt()).unwrap_or_else(|| Game::new(start.clone()))
+    let mut attempts = (0..ATTEMPTS).map(|_| Game::random(start, plies, random));
+    attempts.find(|game| game.ending().is_none()).unwrap_or_else(|| Game::new(start.clone()))
 }
 
-/// The positions, and Chess960 if any of them needs it. A match on part of a book would mislead, so one
-/// bad line refuses it all.
+/// The positions, and Chess960 if any of them needs it.
 fn read_book(path: &Path) -> Result<(Vec<Position>, Variant)> {
-    let (mut starts, mut variant) = (Vec::new(), Variant::Standard);
-    for record in epd::Reader::new(File::open(path)?) {
-        let record = record??;
-        let is_open = Game::new(record.position.clone()).ending().is_none();
-        ensure!(is_open, "line {}: the game is already over", record.line);
-        if record.variant == Variant::Chess960 {
-            variant = Variant::Chess960;
-        }
-        starts.push(record.position);
+    let records = epd::read_openings(File::open(path)?)?;
+    if let Some(record) = records.iter().find(|record| Game::new(record.position.clone()).ending().is_some())
+    {
+        bail!("line {}: the game is already over", record.line);
     }
-    ensure!(!starts.is_empty(), "it holds no positions");
-    Ok((starts, variant))
+    let variant = records.iter().map(|record| record.variant).find(|&variant| variant == Variant::Chess960);
+    Ok((records.into_iter().map(|record| record.position).collect(), variant.unwrap_or(Variant::Standard)))
 }

@@ -11,7 +11,7 @@ pub mod tests;
 
 pub use appender::{Appender, holds_games};
 use plumb_board::{Color, Move, Position, random::Random};
-pub use reader::read;
+pub use reader::{read, read_from};
 
 /// Scores at least this far from zero are mates or otherwise decided.
 pub const DECIDED_SCORE: u16 = 30_000;
@@ -64,11 +64,13 @@ impl Record {
         })
     }
 
-    /// The positions that a static evaluation can learn from: no check, no capture or promotion
-    /// to come, and no mate in sight.
     pub fn quiet_positions(&self) -> impl Iterator<Item = (Position, Ply)> {
-        self.positions().filter(|(position, ply)| {
-            !position.in_check() && ply.mv.is_quiet() && ply.score.unsigned_abs() < DECIDED_SCORE
-        })
+        self.positions().filter(|(position, ply)| is_quiet(position, *ply))
     }
+}
+
+/// Whether a static evaluation can learn from a position: no check, no capture or promotion to come, and
+/// no mate in sight.
+pub fn is_quiet(position: &Position, ply: Ply) -> bool {
+    !position.in_check() && ply.mv.is_quiet() && ply.score.unsigned_abs() < DECIDED_SCORE
 }

@@ -1,9 +1,10 @@
 //! Reading games in constant memory, past any damage.
 
 use std::{
+    fmt::Display,
     fs::File,
     io::{self, Read, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use anyhow::{Context, ensure};
@@ -15,20 +16,26 @@ use super::{
 
 /// Shows `visit` every game of every file, in order. Damage is skipped, with a warning on stderr.
 pub fn read(paths: &[PathBuf], mut visit: impl FnMut(Record) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    for path in paths {
-        let mut games = Games::new(File::open(path).with_context(|| cannot_read(path))?);
-        let mut warn = |warning: String| {
-            let _ = writeln!(io::stderr(), "warning: {}: {warning}", path.display());
-        };
-        while let Some(record) = games.next(&mut warn).with_context(|| cannot_read(path))? {
-            visit(record)?;
-        }
-    }
-    Ok(())
+    paths.iter().try_for_each(|path| {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        read_from(file, path.display(), &mut visit)
+    })
 }
 
-fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", path.display())
+/// The same for one stream, which messages call `name`.
+pub fn read_from(
+    input: impl Read,
+    name: impl Display,
+    mut visit: impl FnMut(Record) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut games = Games::new(input);
+    let mut warn = |warning: String| {
+        let _ = writeln!(io::stderr(), "warning: {name}: {warning}");
+    };
+    while let Some(record) = games.next(&mut warn).with_context(|| format!("cannot read {name}"))? {
+        visit(record)?;
+    }
+    Ok(())
 }
 
 /// The games in a stream of bytes.

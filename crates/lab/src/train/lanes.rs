@@ -80,23 +80,13 @@ impl Mul<f32> for Lanes {
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if has_avx512() {
+    if plumb_eval::nnue::uses_avx512() {
         #[target_feature(enable = "avx512f,popcnt,bmi1")]
         fn run<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the CPU reports each of these features.
+        // SAFETY: the engine's AVX-512 kernel needs each of these features too.
         return unsafe { run(work) };
     }
     plumb_board::cpu::accelerated(work)
-}
-
-#[cfg(target_arch = "x86_64")]
-fn has_avx512() -> bool {
-    use std::{arch::is_x86_feature_detected as has, sync::LazyLock};
-
-    use plumb_board::cpu::is_disabled;
-
-    static IS_ALLOWED: LazyLock<bool> = LazyLock::new(|| !is_disabled("avx512") && !is_disabled("avx2"));
-    *IS_ALLOWED && has!("avx512f") && has!("popcnt") && has!("bmi1")
 }

@@ -5,7 +5,6 @@ mod gradient;
 mod lanes;
 mod model;
 mod optimiser;
-mod plot;
 mod samples;
 mod settings;
 #[cfg(test)]
@@ -14,7 +13,6 @@ mod trainer;
 
 use std::{
     fs,
-    io::{self, Write},
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -22,11 +20,22 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use plumb_board::random::Random;
-use plumb_eval::nnue::{Network, Shape};
-use plumb_formats::atomic::{self, AtomicFile};
+use plumb_eval::nnue::Shape;
+use plumb_formats::atomic::AtomicFile;
 
-use self::{gradient::mean_loss, model::Model, samples::Dataset, settings::Settings, trainer::Trainer};
-use crate::data;
+use self::{gradient::mean_loss, trainer::Losses};
+pub use self::{
+    model::Model,
+    samples::Dataset,
+    settings::{Settings, number_up_to},
+    trainer::Trainer,
+};
+use crate::{
+    data,
+    plot::{Chart, Curve},
+    save, say,
+    teacher::load_net,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut trainer = args.trainer()?;
     let dataset = Dataset::load(&args.data, &trainer.settings)?;
     let (training, validation) = (dataset.training.len(), dataset.validation.len());
-    report(&format!("{} games: {training} positions to train on, {validation} held out", dataset.games));
+    say(&format!("{} games: {training} positions to train on, {validation} held out", dataset.games));
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
     pool.install(|| {
@@ -68,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let network = trainer.model.quantise()?;
         save(&args.output, network.to_bytes())?;
         let loss = loss_text(mean_loss(&Model::from(&network), &dataset.validation));
-        report(&format!("wrote {}: validation loss {loss} with rounded weights", args.output.display()));
+        say(&format!("wrote {}: validation loss {loss} with rounded weights", args.output.display()));
         let checkpoint = args.checkpoint();
         fs::remove_file(&checkpoint).with_context(|| format!("cannot remove {}", checkpoint.display()))
     })
@@ -84,14 +93,14 @@ fn train(trainer: &mut Trainer, dataset: &Dataset, args: &Args) -> anyhow::Resul
         let losses = trainer.run_epoch(dataset, |samples| bar.inc(samples as u64));
         let speed = positions as f64 / started.elapsed().as_secs_f64();
         save(&args.checkpoint(), trainer.checkpoint()?)?;
-        save(&args.plot(), plot::svg(&trainer.history))?;
+        save(&args.plot(), plot(&trainer.history)?)?;
         let line = format!(
             "epoch {}/{epochs}: {positions} positions, {speed:.0} positions/s, training loss {}, validation loss {}",
             trainer.history.len(),
             loss_text(Some(losses.training)),
             loss_text(losses.validation),
         );
-        bar.suspend(|| report(&line));
+        bar.suspend(|| say(&line));
     }
     bar.finish_and_clear();
     Ok(())
@@ -114,7 +123,7 @@ impl Args {
                 "{} holds self-play games, which would be lost",
                 path.display()
             );
-            AtomicFile::create(path).with_context(|| cannot_write(path))?;
+            AtomicFile::create(path).with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(())
     }
@@ -137,22 +146,11 @@ impl Args {
         let Settings { width, buckets, relations, seed, .. } = self.settings;
         let model = match &self.warm_start {
             Some(path) => {
-                let network =
-                    Network::load(path).with_context(|| format!("cannot load {}", path.display()))?;
-                let (old, width) = (network.shape(), self.widen.unwrap_or(network.width()));
-                ensure!(
-                    width >= old.width(),
-                    "--widen {width} is less than the net's width, {}",
-                    old.width()
-                );
-                let shape = Shape::new(width, old.buckets(), relations || old.sees_relations())?;
-                Model::from(&network).grown(shape, Random::new(!seed))
+                Model::from(&*load_net(path)?).widened(self.widen, relations, seed).context("--widen")?
             }
             None => Model::random(Shape::new(width, buckets, relations)?, Random::new(!seed)),
         };
-        let (width, buckets, relations) =
-            (model.shape.width(), model.shape.buckets(), model.shape.sees_relations());
-        Ok(Trainer::new(Settings { width, buckets, relations, ..self.settings.clone() }, model))
+        Ok(Trainer::new(self.settings.clone(), model))
     }
 }
 
@@ -165,19 +163,19 @@ fn resume(checkpoint: &Path, settings: &Settings) -> anyhow::Result<Trainer> {
     }
 }
 
-fn save(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    atomic::write(path, contents).with_context(|| cannot_write(path))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+fn plot(history: &[Losses]) -> anyhow::Result<String> {
+    let curve = |name, loss: fn(&Losses) -> Option<f64>| {
+        let points = (1..).zip(history).filter_map(|(epoch, losses)| Some((f64::from(epoch), loss(losses)?)));
+        Curve { name, points: points.collect() }
+    };
+    let curves = vec![
+        curve("training", |losses| Some(losses.training)),
+        curve("validation", |losses| losses.validation),
+    ];
+    Chart { title: "Mean squared error in expected points", x_label: "epoch", curves, intervals: Vec::new() }
+        .svg()
 }
 
 fn loss_text(loss: Option<f64>) -> String {
     loss.map_or("unknown".to_owned(), |loss| format!("{loss:.6}"))
-}
-
-/// A closed pipe is no reason to abandon the training.
-fn report(line: &str) {
-    let _ = writeln!(io::stdout(), "{line}");
 }

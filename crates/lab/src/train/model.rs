@@ -58,6 +58,14 @@ impl Model {
         }
     }
 
+    /// The same function with more neurons, relations, or both.
+    pub fn widened(&self, width: Option<usize>, relations: bool, seed: u64) -> anyhow::Result<Self> {
+        let (old, width) = (self.shape, width.unwrap_or(self.shape.width()));
+        anyhow::ensure!(width >= old.width(), "{width} is less than the net's width, {}", old.width());
+        let shape = Shape::new(width, old.buckets(), relations || old.sees_relations())?;
+        Ok(self.grown(shape, Random::new(!seed)))
+    }
+
     /// The same function in a shape that is no smaller, with as many buckets. New inputs and the outputs
     /// of new neurons start at zero.
     pub fn grown(&self, shape: Shape, random: Random) -> Self {

@@ -75,15 +75,22 @@ pub struct Dataset {
 impl Dataset {
     pub fn load(paths: &[PathBuf], settings: &Settings) -> anyhow::Result<Self> {
         let mut dataset = Self::default();
-        data::read(paths, |record| dataset.add(&record, settings))?;
+        for path in paths {
+            if dataset.room(settings) > 0 {
+                data::read(std::slice::from_ref(path), |record| dataset.add(&record, settings))?;
+            }
+        }
         ensure!(!dataset.training.is_empty(), "the games leave no quiet position to train on");
         Random::new(settings.seed).shuffle(&mut dataset.training);
         Ok(dataset)
     }
 
+    fn room(&self, settings: &Settings) -> usize {
+        settings.positions.map_or(usize::MAX, usize::from) - self.training.len() - self.validation.len()
+    }
+
     fn add(&mut self, record: &Record, settings: &Settings) -> anyhow::Result<()> {
-        let room =
-            settings.positions.map_or(usize::MAX, usize::from) - self.training.len() - self.validation.len();
+        let room = self.room(settings);
         if room == 0 {
             return Ok(());
         }
@@ -96,12 +103,9 @@ impl Dataset {
             "memory ran out after {} positions; limit them with --positions",
             samples.len()
         );
-        let sample = |(position, ply): (Position, data::Ply)| {
-            let expected = sigmoid(f32::from(ply.score) / SCORE_PER_LOGIT as f32);
-            let result = record.outcome.points(position.turn());
-            Sample::new(&position, expected + settings.result_weight * (result - expected))
-        };
-        samples.extend(record.quiet_positions().filter_map(sample).take(room));
+        let labelled = record.positions().zip(targets(record, settings));
+        let quiet = labelled.filter(|((position, ply), _)| data::is_quiet(position, *ply));
+        samples.extend(quiet.filter_map(|((position, _), target)| Sample::new(&position, target)).take(room));
         Ok(())
     }
 
@@ -111,4 +115,18 @@ impl Dataset {
         random.shuffle(&mut runs);
         runs
     }
+}
+
+/// The points that the side to move should expect at each ply: the λ-return of the scores from there on,
+/// mixed with the game's result.
+pub fn targets(record: &Record, settings: &Settings) -> Vec<f32> {
+    let turns = [record.start.turn(), !record.start.turn()];
+    let result = |index: usize| record.outcome.points(turns[index % 2]);
+    let (mut targets, mut later) = (vec![0.0; record.plies.len()], result(record.plies.len()));
+    for (index, ply) in record.plies.iter().enumerate().rev() {
+        let expected = sigmoid(f32::from(ply.score) / SCORE_PER_LOGIT as f32);
+        later = expected + settings.lambda * (1.0 - later - expected);
+        targets[index] = later + settings.result_weight * (result(index) - later);
+    }
+    targets
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use clap::value_parser;
 use serde::{Deserialize, Serialize};
 
-#[derive(clap::Args, Clone, Serialize, Deserialize)]
+#[derive(clap::Parser, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Settings {
     /// Hidden neurons for each side, a multiple of 32
@@ -36,6 +36,10 @@ pub struct Settings {
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.2, value_parser = number_up_to::<1>)]
     pub result_weight: f32,
+    /// TD(λ): how much of each score is replaced by the next ply's, and so on to the game's result
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = number_up_to::<1>)]
+    #[serde(default)]
+    pub lambda: f32,
     /// The share of games held out to measure the loss
     #[arg(long, value_name = "SHARE", default_value_t = 0.02, value_parser = number_up_to::<1>)]
     pub validation: f32,
@@ -47,9 +51,15 @@ pub struct Settings {
     pub seed: u64,
 }
 
-fn number_up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+pub fn number_up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
     let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
     number.ok_or_else(|| format!("it must be a number from 0 to {MOST}"))
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        <Self as clap::Parser>::parse_from(["train"])
+    }
 }
 
 impl Settings {

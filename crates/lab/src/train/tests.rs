@@ -1,6 +1,6 @@
 use clap::Parser;
 use plumb_board::{Position, Square};
-use plumb_eval::SCORE_PER_LOGIT;
+use plumb_eval::{SCORE_PER_LOGIT, nnue::Network};
 use tempfile::TempDir;
 
 use super::{
@@ -116,6 +116,20 @@ fn training_learns_material_and_the_quantised_net_agrees_with_the_float_one() {
         total_error += error(&trainer.model);
     }
     assert!(total_error / (positions.len() as f32) < 8.0, "{total_error} over {}", positions.len());
+}
+
+#[test]
+fn targets_lean_towards_later_scores_and_the_result() {
+    let mut game = random_games(1, 1).remove(0);
+    game.plies.truncate(2);
+    (game.plies[0].score, game.plies[1].score, game.outcome) = (0, 0, data::Outcome::WhiteWins);
+    let targets = |lambda, result_weight| {
+        samples::targets(&game, &Settings { lambda, result_weight, ..Settings::default() })
+    };
+    assert_eq!(targets(0.0, 0.0), [0.5, 0.5]);
+    assert_eq!(targets(0.0, 0.5), [0.75, 0.25]);
+    assert_eq!(targets(0.5, 0.0), [0.625, 0.25]);
+    assert_eq!(targets(1.0, 0.0), [1.0, 0.0]);
 }
 
 #[test]

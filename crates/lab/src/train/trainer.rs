@@ -29,6 +29,9 @@ pub struct Losses {
 
 impl Trainer {
     pub fn new(settings: Settings, mut model: Model) -> Self {
+        let (width, buckets, relations) =
+            (model.shape.width(), model.shape.buckets(), model.shape.sees_relations());
+        let settings = Settings { width, buckets, relations, ..settings };
         Self { settings, optimiser: Optimiser::new(&mut model), model, history: Vec::new() }
     }
 
