@@ -125,7 +125,7 @@ def endings(plan: Plan) -> Commands:
 
 
 def resuming(plan: Plan) -> Commands:
-    cost = ["cost", plan.suite("arasan"), "--jobs", 10, "--seconds", plan.size(20, 1)]
+    cost = ["cost", plan.suite("arasan"), "--jobs", 10, "--seconds", plan.size(60, 2)]
     yield script("scripts/resume.py", plan.args.plumb, *cost)
     yield script("scripts/resume.py", plan.args.plumb, "kills", "--kills", plan.size(50, 2))
 
