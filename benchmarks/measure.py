@@ -130,6 +130,14 @@ def resuming(plan: Plan) -> Commands:
     yield script("scripts/resume.py", plan.args.plumb, "kills", "--kills", plan.size(50, 2))
 
 
+def trees(plan: Plan) -> Commands:
+    plumb, tree = plan.args.plumb, "benchmarks/tree.py"
+    yield script(tree, plumb, "size", "--positions", plan.size(100_000, 100))
+    yield script(tree, plumb, "kills", "--kills", plan.size(10, 1))
+    yield script(tree, plumb, "compare", plan.suite("hard"), "--nodes", plan.size(300_000, 5000))
+    yield script(tree, plumb, "parallel")
+
+
 def review(plan: Plan) -> Commands:
     games, judged = plan.scratch / "evaluated.pgn", plan.scratch / "review.jsonl"
     yield script("scripts/review_agreement.py", "select", plan.data("pgn/lichess_db.pgn")) + f" > {words(games)}"
@@ -152,7 +160,7 @@ def board(plan: Plan) -> Commands:
 
 PARTS: dict[str, Callable[[Plan], Commands]] = {
     part.__name__: part
-    for part in [speed, perft, board, review, resuming, endings, proofs, levels, techniques, threads, suites, strength]
+    for part in [speed, perft, board, review, resuming, trees, endings, proofs, levels, techniques, threads, suites, strength]
 }
 
 

@@ -1,7 +1,7 @@
 //! Scores, moves and lines as JSON, for the command line and the server alike.
 
 use plumb_board::{Color, Move, Position, Variant};
-use plumb_engine::{Bound, FindKind, Score};
+use plumb_engine::{Bound, FindKind, Score, Wdl};
 use plumb_formats::san;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -38,6 +38,14 @@ impl ScoreJson {
         [score, -score][turn].into()
     }
 
+    pub fn for_side(self, turn: Color) -> Score {
+        let white = match self {
+            Self::Cp(centipawns) => Score::Centipawns(centipawns),
+            Self::Mate(moves) => Score::Mate(moves),
+        };
+        [white, -white][turn]
+    }
+
     /// A mate on the board has no sign, and belongs to `last_mover`.
     pub fn evaluation(self, last_mover: Color) -> Evaluation {
         match self {
@@ -69,7 +77,7 @@ impl From<Evaluation> for ScoreJson {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 #[ts(rename = "Bound")]
 pub enum BoundJson {
@@ -89,7 +97,28 @@ impl BoundJson {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+/// The results to expect in a thousand games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "Wdl")]
+pub struct WdlJson {
+    pub white: u32,
+    pub draw: u32,
+    pub black: u32,
+}
+
+impl WdlJson {
+    pub fn new(Wdl { wins, draws, losses }: Wdl, turn: Color) -> Self {
+        let (white, black) = [(wins, losses), (losses, wins)][turn];
+        Self { white, draw: draws, black }
+    }
+
+    pub fn for_side(self, turn: Color) -> Wdl {
+        let (wins, losses) = [(self.white, self.black), (self.black, self.white)][turn];
+        Wdl { wins, draws: self.draw, losses }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "FindKind")]
 pub enum FindKindJson {

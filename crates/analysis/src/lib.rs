@@ -8,3 +8,4 @@ pub mod openings;
 pub mod proof;
 pub mod review;
 pub mod solve;
+pub mod tree;

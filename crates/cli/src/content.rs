@@ -15,6 +15,7 @@ pub enum Content {
     Positions,
     Book,
     Analysis,
+    Tree,
     Archive,
     /// Any other text.
     Text,
@@ -28,6 +29,8 @@ impl Content {
         open(path)?.take(HEAD_BYTES).read_to_end(&mut head).ok().filter(|&length| length > 0)?;
         if head.starts_with(b"PLUMBHSH") {
             Some(Self::Analysis)
+        } else if plumb_library::TreeFile::is_tree(&head) {
+            Some(Self::Tree)
         } else if head.contains(&0) && Book::open(path).is_ok() {
             Some(Self::Book)
         } else if archive::format(&head).is_some() {
@@ -73,6 +76,7 @@ impl fmt::Display for Content {
             Self::Positions => "positions",
             Self::Book => "an opening book",
             Self::Analysis => "saved analysis",
+            Self::Tree => "an analysis tree",
             Self::Archive => "an archive",
             Self::Text => "text",
             Self::Binary => "binary data",

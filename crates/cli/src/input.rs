@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use plumb_board::{Position, Variant};
+use plumb_board::{Game, Position, Variant};
 use plumb_formats::{epd, pasted, pgn, text::Encoding};
 
 #[derive(clap::Args)]
@@ -42,6 +42,11 @@ pub fn file_among(words: &[String]) -> Option<&Path> {
 /// Reads a position in any form that people paste.
 pub fn position(text: &str) -> anyhow::Result<(Position, Variant)> {
     pasted::position(text).map_err(anyhow::Error::msg)
+}
+
+/// The same, with the moves that follow `moves`.
+pub fn game(text: &str) -> anyhow::Result<(Game, Variant)> {
+    pasted::game(text).map_err(anyhow::Error::msg)
 }
 
 pub type Stream = Box<dyn Read + Send>;

@@ -14,6 +14,7 @@ mod prove;
 mod review;
 mod score;
 mod solve;
+mod tree;
 mod verify;
 
 use std::{
@@ -36,6 +37,8 @@ enum Command {
     /// Analyse a position for as long as you like, and go on another day
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    /// Grow an analysis tree, which backs scores up and follows the game
+    Tree(tree::Args),
     /// Judge every move of the games in a PGN file
     Review(review::Args),
     /// Show a position's score term by term, and each piece's worth
@@ -86,6 +89,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
         #[cfg(feature = "play")]
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
+        Command::Tree(args) => tree::run(args),
         Command::Review(args) => review::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Prove(args) => prove::run(args),

@@ -22,6 +22,9 @@ pub struct Args {
     /// Where games and analyses are kept [default: `plumb` in your system's folder for data]
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
+    /// The analysis tree that remembers searches [default: analysis.tree in that folder]
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -30,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let data_dir = args.data_dir.or_else(|| Some(dirs::data_local_dir()?.join("plumb")));
     let data_dir = data_dir.context("there is no home folder to keep games in; give --data-dir")?;
-    let server = Server::bind(args.port, &data_dir)?;
+    let server = Server::bind_with_tree(args.port, &data_dir, args.tree.as_deref())?;
     let url = server.url();
     writeln!(io::stdout(), "{url}")?;
     writeln!(io::stderr(), "Games are kept in {}. Ctrl-C ends the server.", data_dir.display()).ok();

@@ -1,7 +1,8 @@
-//! `analyse`, end to end.
+//! `analyse` and `tree`, end to end.
 
 #[cfg(unix)]
 mod signals;
+mod tree;
 
 use std::{
     fs,
@@ -173,6 +174,47 @@ fn a_queue_goes_on_by_line_and_survives_an_edit() {
     updates(folder.path(), "s --depth 3");
     assert_eq!(lines_done(&[a, b, c, a, b]), [4, 5]);
     assert_eq!(lines_done(&[b, c]), [1, 2]);
+}
+
+#[test]
+fn a_script_gets_one_last_record_with_the_moves_that_it_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let all = updates(folder.path(), "startpos moves e2e4 c5 --nodes 3000 --only a3,h2h3 --threads 1");
+    let last = all.last().unwrap();
+    assert_eq!(all.iter().filter(|update| update["final"] == true).collect::<Vec<_>>(), [last]);
+    assert!(["a3", "h3"].contains(&last["san"][0].as_str().unwrap()), "{last}");
+    assert!((3000..6000).contains(&last["nodes"].as_u64().unwrap()), "{last}");
+    assert_eq!(last["excluded"].as_array().unwrap().len(), 28);
+
+    // Black is lost, but for the third repetition that only the moves show.
+    let lost = "6k1/8/8/8/8/8/8/K2Q4 w - - 0 1 moves Qd2 Kh8 Qd1 Kg8 Qd2 Kh8 Qd1 --depth 6 --final";
+    let [drawn] = &updates(folder.path(), lost)[..] else { panic!("one record") };
+    assert_eq!((&drawn["score"], &drawn["path_dependent"]), (&json!({ "cp": 0 }), &json!(true)));
+    let mating = updates(folder.path(), "startpos moves f3 e5 g4 --depth 2 --final").remove(0);
+    assert_eq!(mating["wdl"], json!({ "white": 0, "draw": 0, "black": 1000 }));
+}
+
+#[test]
+fn shards_and_jobs_give_every_line_its_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mated, stalemated) = ("R5k1/5ppp/8/8/8/8/8/4K3 b - -", "7k/5Q2/8/8/8/8/8/K7 b - -");
+    let queue = [ROOKS, "nonsense", mated, &format!("{ROOKS} exclude Ra7 Rb7;"), stalemated, ROOKS];
+    fs::write(folder.path().join("q.epd"), queue.join("\n")).unwrap();
+    let records = |flags: &str| {
+        let (_, out, _) =
+            analyse(folder.path(), &format!("q.epd --depth 4 --threads 1 --json --final {flags}"));
+        let read = |line| serde_json::from_str::<Value>(line).unwrap();
+        out.lines().map(read).map(|mut record| (record["seconds"].take(), record).1).collect::<Vec<_>>()
+    };
+    let whole = records("--jobs 1");
+    assert_eq!(whole.iter().map(|record| record["line"].clone()).collect::<Vec<_>>(), [1, 2, 3, 4, 5, 6]);
+    assert!(
+        whole[1]["error"].is_string() && whole[0]["score"]["mate"] == 2 && whole[3]["score"]["mate"] != 2
+    );
+    assert_eq!([&whole[2]["result"], &whole[4]["ending"]], ["1-0", "stalemate"]);
+    assert_eq!(records("--jobs 3"), whole);
+    assert_eq!(records("--shard 2/3"), [whole[1].clone(), whole[4].clone()]);
+    assert_eq!(analyse(folder.path(), "q.epd --depth 1 --shard 7/8"), (0, String::new(), String::new()));
 }
 
 #[test]

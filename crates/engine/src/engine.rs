@@ -10,7 +10,8 @@ use std::{
     time::Instant,
 };
 
-use plumb_board::Game;
+use plumb_board::{Game, Position};
+use plumb_eval::Evaluator;
 use plumb_formats::path::expand_home;
 use plumb_search::{Control, Searcher, lock};
 
@@ -18,7 +19,7 @@ use crate::{
     Analysis, Event, Limits, OptionError, OptionInfo, Options, SaveError, SavedAnalysis,
     options::{CLEAR_HASH, LOAD_HASH, SAVE_HASH},
     resources::Resources,
-    saved::{AnalysisSaver, Bookmark, SaveMode},
+    saved::{AnalysisSaver, Bookmark, SaveMode, fingerprint},
     search_job::{Listener, SearchJob},
 };
 
@@ -124,6 +125,20 @@ impl Engine {
     pub fn return_to(&mut self, bookmark: Bookmark) {
         self.finish();
         self.saver.return_to(bookmark);
+    }
+
+    /// A number that tells this engine's evaluation from others. It ends a running search.
+    #[doc(hidden)]
+    pub fn evaluation_id(&mut self) -> u32 {
+        fingerprint(self.idle_resources().searcher.evaluation(), &Position::default())
+    }
+
+    /// The centipawns for the side to move, without a search. It ends a running one.
+    pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
+        let evaluation = self.idle_resources().searcher.evaluation().clone();
+        let mut evaluator = Evaluator::new(&evaluation);
+        evaluator.reset(position);
+        evaluation.wdl_model().centipawns(evaluator.evaluate(position), position)
     }
 
     /// Searches the game's last position and waits for the result. Nothing can stop it meanwhile, so

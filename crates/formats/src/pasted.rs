@@ -1,7 +1,7 @@
 //! Positions as people paste them: in a board's address, a tag, quotes or a word processor's dashes.
 
 use percent_encoding::percent_decode_str;
-use plumb_board::{Position, Variant};
+use plumb_board::{Game, Position, Variant};
 
 use crate::{
     epd::{self, Record},
@@ -14,19 +14,24 @@ const CLOSERS: &[char] = &['"', '”', '“', '\'', '’', '`', '[', ']', ')', '
 /// The one position that a text gives. Whatever follows a FEN must be EPD's operations or UCI's `moves`,
 /// since anything else might have changed it.
 pub fn position(text: &str) -> Result<(Position, Variant), String> {
+    game(text).map(|(game, variant)| (game.position().clone(), variant))
+}
+
+/// The same, with the moves that led to the position.
+pub fn game(text: &str) -> Result<(Game, Variant), String> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let (start, moves) =
         words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
     let text = start.join(" ");
     let is_epd =
         |rest: &str| rest.contains(';') || rest.split_whitespace().next().is_some_and(epd::is_known_opcode);
-    let (mut position, variant) = if matches!(start, ["startpos"] | ["position", "startpos"]) {
+    let (position, variant) = if matches!(start, ["startpos"] | ["position", "startpos"]) {
         Default::default()
     } else {
         let (fen, rest) = split_fen(&text).map_err(|cause| format!("bad FEN: {cause}"))?;
         let Record { position, variant, .. } = text.parse()?;
         if is_epd(&rest) {
-            return Ok((position, variant));
+            return Ok((position.into(), variant));
         }
         if rest.contains(char::is_alphanumeric) {
             // Read as a whole, it has an error that names the field.
@@ -35,10 +40,23 @@ pub fn position(text: &str) -> Result<(Position, Variant), String> {
         }
         (position, variant)
     };
-    for word in moves.iter().skip(1) {
-        position = position.play(san::parse(&position, word).map_err(|error| error.to_string())?);
+    let mut game = Game::new(position);
+    play(&mut game, &moves.get(1..).unwrap_or_default().join(" "))?;
+    Ok((game, variant))
+}
+
+/// Plays moves in SAN or UCI, with or without their numbers.
+pub fn play(game: &mut Game, moves: &str) -> Result<(), String> {
+    for word in moves.split_whitespace().map(without_move_number).filter(|word| !word.is_empty()) {
+        let mv = game.position().parse_move(word).or_else(|_| san::parse(game.position(), word));
+        game.play(mv.map_err(|error| error.to_string())?).map_err(|error| error.to_string())?;
     }
-    Ok((position, variant))
+    Ok(())
+}
+
+fn without_move_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
 }
 
 /// Whether a text was meant as one position, even if it is a bad one.

@@ -7,6 +7,7 @@ use std::{
 
 use plumb_board::Variant;
 use plumb_engine::{lock, prover::Proof};
+use plumb_library::TreeFile;
 use tokio::sync::Semaphore;
 
 use crate::{
@@ -20,6 +21,7 @@ const PROOFS_KEPT: usize = 8;
 pub struct App {
     pub port: u16,
     pub store: Store,
+    pub tree: TreeFile,
     pub searches: Semaphore,
     pub sockets: Arc<Semaphore>,
     /// Oldest first.
@@ -33,9 +35,9 @@ pub struct KeptProof {
 }
 
 impl App {
-    pub fn new(port: u16, store: Store) -> Self {
+    pub fn new(port: u16, store: Store, tree: TreeFile) -> Self {
         let (searches, sockets) = (Semaphore::new(limits::SEARCHES), Semaphore::new(limits::SOCKETS));
-        Self { port, store, searches, sockets: Arc::new(sockets), proofs: Mutex::default() }
+        Self { port, store, tree, searches, sockets: Arc::new(sockets), proofs: Mutex::default() }
     }
 
     /// Returns the proof's id.

@@ -10,6 +10,7 @@ use std::{
 
 use axum::serve::ListenerExt;
 use plumb_analysis::openings;
+use plumb_library::TreeFile;
 
 use crate::{
     app::App,
@@ -19,6 +20,7 @@ use crate::{
 };
 
 pub const DEFAULT_PORT: u16 = 7586;
+const TREE_FILE: &str = "analysis.tree";
 
 /// A server that has its store and its port, and has yet to answer.
 pub struct Server {
@@ -29,13 +31,22 @@ pub struct Server {
 impl Server {
     /// Without a `port`, it takes the default one, or any other if that is in use.
     pub fn bind(port: Option<u16>, data_dir: &Path) -> Result<Self> {
+        Self::bind_with_tree(port, data_dir, None)
+    }
+
+    /// Searches are remembered in `tree`, or else in the data folder's own.
+    pub fn bind_with_tree(port: Option<u16>, data_dir: &Path, tree: Option<&Path>) -> Result<Self> {
         let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let refusal = |cause: io::Error| {
             failed(format!("cannot listen on port {}: {cause}", port.unwrap_or(DEFAULT_PORT)))
         };
         let listener = port.map_or_else(|| listen(DEFAULT_PORT).or_else(|_| listen(0)), listen);
         let listener = listener.map_err(refusal)?;
-        let app = App::new(listener.local_addr().map_err(refusal)?.port(), Store::open(data_dir)?);
+        let store = Store::open(data_dir)?;
+        let tree_file = TreeFile::open(tree.unwrap_or(&data_dir.join(TREE_FILE)))?;
+        // A wrong name is best told now. A fault of the folder's own tree need not keep anyone from their games.
+        tree.map(|_| tree_file.root()).transpose()?;
+        let app = App::new(listener.local_addr().map_err(refusal)?.port(), store, tree_file);
         Ok(Self { listener, app: Arc::new(app) })
     }
 
@@ -46,6 +57,9 @@ impl Server {
     /// Answers until the process ends. Each change is on disk before its answer, so any end is a clean one.
     pub fn run(self) -> io::Result<()> {
         thread::Builder::new().spawn(openings::load)?;
+        let app = Arc::clone(&self.app);
+        // A large tree is then in memory before the first search asks for it.
+        thread::Builder::new().spawn(move || app.tree.root().is_ok())?;
         self.listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // Without this, a small message waits some 40 ms for the one before it to be acknowledged.

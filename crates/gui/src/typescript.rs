@@ -15,6 +15,8 @@ const CURVE_STEP: usize = 20;
 
 /// Whatever these contain comes with them.
 fn visit_roots(types: &mut Declarations) {
+    types.visit::<plumb_analysis::tree::Mark>();
+    types.visit::<plumb_analysis::tree::TreeView>();
     types.visit::<routes::pgn::ImportReport>();
     types.visit::<routes::pgn::BadGames>();
     types.visit::<routes::pgn::ReadGames>();

@@ -11,6 +11,8 @@ mod database;
 mod error;
 mod schema;
 mod settings;
+mod tree;
 
 pub use database::{Library, now};
 pub use error::{Error, Result};
+pub use tree::TreeFile;

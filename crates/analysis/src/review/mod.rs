@@ -13,6 +13,7 @@ use plumb_board::{Color, Move, Position};
 use plumb_formats::{pgn::NodeId, san};
 
 pub use json::{Accuracy, GameReviewJson, ReviewJson, SkippedGameJson};
+pub use pool::run_in_order;
 pub use reviewer::{Event, Reviewer};
 pub use scale::{CEILING, Evaluation, INACCURACY_DROP, Judgement};
 

@@ -1,19 +1,16 @@
 //! `plumb analyse`: live lines for a position or a queue of them, saved as it goes.
 
-mod json;
+pub mod json;
 mod printer;
-mod queue;
+pub mod queue;
+mod session;
 mod source;
 mod state;
 
 use std::{
-    io::{self, Write},
     path::PathBuf,
     process::ExitCode,
-    sync::{
-        Arc,
-        mpsc::{self, Receiver},
-    },
+    sync::{Arc, mpsc},
     time::Duration,
 };
 
@@ -22,20 +19,21 @@ use clap::error::ErrorKind;
 use plumb_board::{Move, Position};
 use plumb_engine::{Engine, Event, Limits, MAX_DEPTH, SavedRequest, memory};
 use plumb_formats::{path::expand_home, san, text};
-use printer::Printer;
-use queue::Task;
+use printer::Style;
+use queue::Queue;
+use session::Session;
 use state::{Saved, State};
 
 use crate::{input, interrupt::Interrupts, solve};
 
-/// How long a signal or a due save may wait.
-const POLL_PERIOD: Duration = Duration::from_millis(20);
 const DEFAULT_SAVE_PERIOD: Duration = Duration::from_secs(60);
 const DEFAULT_HASH_MB: u32 = 256;
 
 #[derive(clap::Args)]
-#[command(after_help = "Without --depth or --seconds, it runs until Ctrl-C. Scores are White's view.\n\
-    The exit status is 3 if a line of a queue was skipped.")]
+#[command(
+    after_help = "Without --depth, --seconds or --nodes, it runs until Ctrl-C. Scores are White's view.\n\
+    The exit status is 3 if a line of a queue was skipped."
+)]
 pub struct Args {
     #[command(flatten)]
     source: source::Source,
@@ -45,6 +43,9 @@ pub struct Args {
     /// Stop after this long, counting this run alone
     #[arg(long, value_name = "S", value_parser = solve::seconds)]
     seconds: Option<Duration>,
+    /// Stop after this many nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// How many of the best moves get a line [default: 1, or as saved if no position is given]
     #[arg(long, value_name = "N")]
     lines: Option<u32>,
@@ -60,9 +61,19 @@ pub struct Args {
     /// Moves to leave out, as in --exclude Nf3,e4; may be repeated
     #[arg(long, value_name = "MOVES")]
     exclude: Vec<String>,
+    /// The only moves to choose from, as in --only Nf3,e4; may be repeated
+    #[arg(long, value_name = "MOVES")]
+    only: Vec<String>,
+    /// Positions of a queue to analyse side by side, each with its own threads and hash table
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "state")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1024))]
+    jobs: u32,
     /// Print one line of JSON for each update
     #[arg(long)]
     json: bool,
+    /// Print only each position's result
+    #[arg(long = "final")]
+    is_final_only: bool,
     /// Save to this file as the analysis goes and when it ends, and go on from it if it exists
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
@@ -74,24 +85,12 @@ pub struct Args {
     options: Vec<String>,
 }
 
-struct Session {
-    engine: Engine,
-    events: Receiver<Event>,
-    state: Option<State>,
-    interrupts: Arc<Interrupts>,
-}
-
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let state_path = args.state.as_deref().map(expand_home);
     let source = args.source.saved_analysis(state_path.as_deref()).map(Saved::read).transpose()?;
     let repeated = source.as_ref().map(|source| &source.request);
     let mut queue = args.source.read(repeated)?;
-    let is_endless = args.depth.is_none() && args.seconds.is_none();
-    if (is_endless || !args.exclude.is_empty()) && queue.peek(1)?.is_some() {
-        ensure!(!is_endless, "a queue needs --depth or --seconds");
-        bail!("--exclude is for one position, not a queue");
-    }
-    let limits = args.limits(queue.peek(0)?.context("there is no position")?.game.position(), repeated)?;
+    args.restrict(&mut queue, repeated)?;
 
     let source_path = source.as_ref().map(|source| source.path);
     let state_path = state_path.as_deref().or(source_path);
@@ -104,16 +103,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let saved = state_path.filter(|path| path.exists()).or(source_path).map(Saved::read).transpose()?;
 
     let lines = args.lines.or(repeated.map(|request| request.lines)).unwrap_or(1);
-    let (mut engine, events) = args.engine(lines, args.megabytes(saved.as_ref()))?;
-    saved.iter().try_for_each(|saved| saved.resume(&mut engine, &mut queue))?;
-    let mut session = Session { engine, events, state, interrupts: Interrupts::catch()? };
-    while let Some(task) = session.interrupts.while_idle(|| queue.take())? {
-        session.analyse(&task, &limits, Printer::new(&task, args.json))?;
-        if session.interrupts.first.is_stopped() {
-            break;
-        }
-        session.engine.new_game();
+    let (megabytes, interrupts) = (args.megabytes(saved.as_ref()), Interrupts::catch()?);
+    let session = || args.session(lines, megabytes, &interrupts);
+    if args.jobs > 1 && queue.is_a_file() {
+        let mut sessions = (0..args.jobs).map(|_| session()).collect::<anyhow::Result<Vec<_>>>()?;
+        session::work_side_by_side(&mut sessions, &mut queue)?;
+    } else {
+        let mut session = Session { state, ..session()? };
+        saved
+            .iter()
+            .try_for_each(|saved| interrupts.while_idle(|| saved.resume(&mut session.engine, &mut queue)))?;
+        session.work(&mut queue)?;
     }
+    queue.check_for_positions()?;
     Ok(input::exit_status(queue.skipped))
 }
 
@@ -125,7 +127,7 @@ impl Args {
         self.hash.unwrap_or(DEFAULT_HASH_MB.max(saved.unwrap_or(0)))
     }
 
-    fn engine(&self, lines: u32, megabytes: u32) -> anyhow::Result<(Engine, Receiver<Event>)> {
+    fn session(&self, lines: u32, megabytes: u32, interrupts: &Arc<Interrupts>) -> anyhow::Result<Session> {
         let (sender, events) = mpsc::channel();
         let mut engine = Engine::with_listener(move |event| match event {
             Event::Notice(_) => solve::show_notice(event),
@@ -137,61 +139,42 @@ impl Args {
             (options.lines, options.hash_megabytes) = (lines, megabytes);
         })?;
         solve::set_options(&mut engine, &self.options)?;
-        Ok((engine, events))
-    }
-
-    /// Without `--exclude`, a search that is `repeated` keeps its moves.
-    fn limits(&self, position: &Position, repeated: Option<&SavedRequest>) -> anyhow::Result<Limits> {
         let limits = self.depth.into_iter().fold(Limits::default(), Limits::depth);
         let limits = self.seconds.into_iter().fold(limits, Limits::move_time);
-        let words =
-            self.exclude.iter().flat_map(|list| list.split([',', ' '])).filter(|word| !word.is_empty());
-        let read = |word: &str| {
-            let mv = position.parse_move(word).or_else(|_| san::parse(position, word));
-            mv.with_context(|| format!("cannot exclude '{}'", text::excerpt(word)))
+        let limits = self.nodes.into_iter().fold(limits, Limits::nodes);
+        let style =
+            Style { is_json: self.json, is_final_only: self.is_final_only, net: engine.evaluation_id() };
+        Ok(Session { engine, events, limits, style, state: None, interrupts: Arc::clone(interrupts) })
+    }
+
+    /// Applies the flags that are for one position. Without them, a search that is `repeated` keeps its moves.
+    fn restrict(&self, queue: &mut Queue, repeated: Option<&SavedRequest>) -> anyhow::Result<()> {
+        let is_endless = self.depth.is_none() && self.seconds.is_none() && self.nodes.is_none();
+        let names_moves = !self.exclude.is_empty() || !self.only.is_empty();
+        if (is_endless || names_moves) && queue.peek(1)?.is_some() {
+            ensure!(!is_endless, "a queue needs --depth or --seconds, or --nodes");
+            bail!("--exclude and --only are for one position, not a queue");
+        }
+        let is_restricted = names_moves || repeated.is_some();
+        let Some(task) = is_restricted.then(|| queue.peek(0)).transpose()?.flatten() else { return Ok(()) };
+        let position = task.game.position();
+        let only = match repeated.filter(|_| !names_moves) {
+            Some(request) => request.root_moves.clone(),
+            None => read_moves(&self.only, position, "analyse only")?,
         };
-        let excluded = words.map(read).collect::<anyhow::Result<Vec<Move>>>()?;
-        if excluded.is_empty() {
-            return Ok(limits.among(repeated.into_iter().flat_map(|request| request.root_moves.clone())));
-        }
-        let allowed: Vec<Move> =
-            position.legal_moves().into_iter().filter(|mv| !excluded.contains(mv)).collect();
-        ensure!(!allowed.is_empty(), "--exclude leaves no move to analyse");
-        Ok(limits.among(allowed))
+        task.excluded.extend(read_moves(&self.exclude, position, "exclude")?);
+        task.excluded
+            .extend(position.legal_moves().into_iter().filter(|mv| !only.is_empty() && !only.contains(mv)));
+        ensure!(!task.allowed().is_empty(), "--exclude leaves no move to analyse");
+        Ok(())
     }
 }
 
-impl Session {
-    /// Whatever ends the search, a reader that has gone away included, the state is saved.
-    fn analyse(&mut self, task: &Task, limits: &Limits, mut printer: Printer) -> anyhow::Result<()> {
-        let mut shown = show(printer.heading());
-        self.engine.start(&task.game, limits);
-        loop {
-            if shown.is_err() || self.interrupts.first.is_stopped() {
-                self.engine.stop();
-            }
-            let event = self.events.recv_timeout(POLL_PERIOD).ok();
-            shown = shown.and_then(|()| show(event.as_ref().and_then(|event| printer.event(event))));
-            if matches!(event, Some(Event::Finished(_))) {
-                break;
-            }
-            // A disk that is full now may not be in a minute, so the analysis goes on.
-            if self.state.as_ref().is_some_and(State::is_due)
-                && let Err(cause) = self.save(task)
-            {
-                _ = writeln!(io::stderr(), "warning: {cause}");
-            }
-        }
-        self.save(task)?;
-        Ok(shown?)
-    }
-
-    fn save(&mut self, task: &Task) -> anyhow::Result<()> {
-        let save = |state: &mut State| self.interrupts.while_writing(|| state.save(&self.engine, task));
-        self.state.as_mut().map_or(Ok(()), save)
-    }
-}
-
-fn show(text: Option<String>) -> io::Result<()> {
-    text.map_or(Ok(()), |text| writeln!(io::stdout(), "{text}"))
+fn read_moves(lists: &[String], position: &Position, purpose: &str) -> anyhow::Result<Vec<Move>> {
+    let words = lists.iter().flat_map(|list| list.split([',', ' '])).filter(|word| !word.is_empty());
+    let read = |word: &str| {
+        let mv = position.parse_move(word).or_else(|_| san::parse(position, word));
+        mv.with_context(|| format!("cannot {purpose} '{}'", text::excerpt(word)))
+    };
+    words.map(read).collect()
 }

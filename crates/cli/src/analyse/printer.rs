@@ -1,44 +1,69 @@
 //! A search's events as text or JSON. Scores are White's view, as analysts write them.
 
-use plumb_analysis::json::{BoundJson, to_line};
-use plumb_board::{Color, Move, Position};
+use plumb_analysis::json::{BoundJson, LineJson, to_line};
+use plumb_board::{Move, Position};
 use plumb_engine::{Analysis, Event, Find, FindKind, Line, Score};
-use plumb_formats::{pgn, san, text};
+use plumb_formats::text;
 
-use super::{json::UpdateJson, queue::Task};
+use super::{
+    json::{Occasion, UpdateJson},
+    queue::Task,
+};
 use crate::score;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub is_json: bool,
+    /// Whether only the last record of each position is printed.
+    pub is_final_only: bool,
+    /// The evaluation's fingerprint.
+    pub net: u32,
+}
 
 pub struct Printer<'a> {
     task: &'a Task,
-    is_json: bool,
+    style: Style,
     latest: Analysis,
+    finds: Vec<Find>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(task: &'a Task, is_json: bool) -> Self {
-        Self { task, is_json, latest: Analysis::default() }
+    pub fn new(task: &'a Task, style: Style) -> Self {
+        Self { task, style, latest: Analysis::default(), finds: Vec::new() }
     }
 
     pub fn heading(&self) -> Option<String> {
         let name = self.task.id.as_deref().map(|id| format!("  {}", text::excerpt(id))).unwrap_or_default();
         let columns = "Depth  Verified    Time       Nodes     Score  Line";
-        (!self.is_json).then(|| format!("{}{name}\n{columns}", self.root()))
+        (!self.style.is_json).then(|| format!("{}{name}\n{columns}", self.root()))
     }
 
     /// What to print for an event, if anything.
     pub fn event(&mut self, event: &Event) -> Option<String> {
+        let Style { is_json, is_final_only, .. } = self.style;
         match event {
-            Event::Progress(analysis) => {
+            Event::Progress(analysis) if !is_final_only => {
                 let earlier = std::mem::replace(&mut self.latest, analysis.clone());
-                if self.is_json { self.update(None) } else { Some(self.rows(&earlier)) }
+                if is_json { self.update(Occasion::Progress) } else { Some(self.rows(&earlier)) }
             }
-            Event::Find(find) if self.is_json => self.update(Some(find)),
-            Event::Find(find) => Some(self.find_text(find)),
-            Event::Finished(analysis) if !self.is_json => {
-                Some(format!("Best move: {}\n", self.numbered(&[analysis.best_move()?])))
+            Event::Find(find) => {
+                self.finds.push(find.clone());
+                let text =
+                    if is_json { self.update(Occasion::Find(find)) } else { Some(self.find_text(find)) };
+                text.filter(|_| !is_final_only)
+            }
+            Event::Finished(analysis) => {
+                self.latest = analysis.clone();
+                if is_json { self.update(Occasion::End(&self.finds)) } else { self.conclusion() }
             }
             _ => None,
         }
+    }
+
+    fn conclusion(&self) -> Option<String> {
+        let best = self.numbered(&[self.latest.best_move()?]);
+        let rows = self.style.is_final_only.then(|| self.rows(&Analysis::default()) + "\n");
+        Some(format!("{}Best move: {best}\n", rows.unwrap_or_default()))
     }
 
     fn root(&self) -> &Position {
@@ -57,22 +82,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Each move in SAN, with the position that it is made in.
-    fn walk(&self, moves: &[Move]) -> Vec<(Position, String)> {
-        let mut position = self.root().clone();
-        let step = |&mv: &Move| {
-            let (name, next) = (san::write(&position, mv), position.play(mv));
-            (std::mem::replace(&mut position, next), name)
-        };
-        moves.iter().map(step).collect()
-    }
-
     fn numbered(&self, moves: &[Move]) -> String {
-        let word = |(index, (position, name)): (usize, (Position, String))| match position.turn() {
-            Color::Black if index > 0 => name,
-            _ => format!("{} {name}", pgn::move_number(&position)),
-        };
-        self.walk(moves).into_iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
+        score::numbered(self.root(), &LineJson::new(self.root(), moves).san)
     }
 
     fn rows(&self, earlier: &Analysis) -> String {
@@ -113,7 +124,7 @@ impl<'a> Printer<'a> {
         format!("{what}, found by a full-depth thread: {}", self.numbered(&find.moves))
     }
 
-    fn update(&self, find: Option<&Find>) -> Option<String> {
-        UpdateJson::new(self.task, &self.latest, find).as_ref().map(to_line)
+    fn update(&self, occasion: Occasion) -> Option<String> {
+        UpdateJson::new(self.task, &self.latest, self.style.net, occasion).as_ref().map(to_line)
     }
 }

@@ -5,16 +5,16 @@ use std::{path::Path, str::FromStr};
 use anyhow::{Context, anyhow, ensure};
 use plumb_board::{Color, Game, Position};
 use plumb_engine::SavedRequest;
-use plumb_formats::{epd, pgn};
+use plumb_formats::{epd, pgn, shard::Shard};
 
-use super::queue::{Queue, Task, why_it_is_over};
+use super::queue::{Queue, Task};
 use crate::{content::Content, input};
 
 const NEEDS_A_GAME: &str = "--move and --game need a PGN file";
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A FEN, `startpos`, a PGN file, saved analysis, or an EPD file as a queue (- for standard input)
+    /// A FEN or `startpos`, perhaps with `moves ...`; a PGN file, saved analysis, or an EPD file as a queue (- for standard input)
     #[arg(required_unless_present = "state", value_name = "FEN|FILE")]
     words: Vec<String>,
     /// In a PGN file, the position before this move: 24 is White's, and 24b Black's [default: the end]
@@ -23,6 +23,9 @@ pub struct Source {
     /// In a PGN file, which game [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     game: Option<u32>,
+    /// Analyse every Nth line of a queue, starting with line I
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
     #[command(flatten)]
     text: input::TextArgs,
 }
@@ -75,7 +78,7 @@ impl Source {
             _ if let Some(SavedRequest { game, .. }) = saved => {
                 ensure!(!is_in_a_game, NEEDS_A_GAME);
                 let (_, variant) = epd::read_fen(&game.start().shredder_fen())?;
-                Task { game: game.clone(), variant, line: None, id: None }
+                Task::new(game.clone(), variant)
             }
             [file] if is_in_a_game || holds_games(file) => {
                 self.position_in_game(Path::new(file), self.turn, &mut skipped)?
@@ -84,16 +87,16 @@ impl Source {
                 let turn = turn.parse().map_err(|cause| anyhow!("'{turn}' is no move number: {cause}"))?;
                 self.position_in_game(Path::new(file), Some(turn), &mut skipped)?
             }
-            words if let Some(path) = input::file_among(words) => return Queue::open(path, self.text),
+            words if let Some(path) = input::file_among(words) => {
+                return Queue::open(path, self.text, self.shard);
+            }
             words => {
                 ensure!(!is_in_a_game, NEEDS_A_GAME);
-                let (position, variant) = input::position(&words.join(" "))?;
-                Task { game: Game::new(position), variant, line: None, id: None }
+                let (game, variant) = input::game(&words.join(" "))?;
+                Task::new(game, variant)
             }
         };
-        let position = task.game.position();
-        ensure!(position.legal_move_count() > 0, "there is nothing to analyse: {}", why_it_is_over(position));
-        Ok(Queue::of(task, skipped))
+        Ok(Queue::of(task, skipped, self.shard))
     }
 
     fn position_in_game(&self, path: &Path, turn: Option<Turn>, skipped: &mut u64) -> anyhow::Result<Task> {
@@ -128,7 +131,7 @@ impl Source {
             pgn::move_number(record.start()),
             pgn::move_number(game.position()),
         );
-        Ok(Task { game, variant: record.variant(), line: None, id: None })
+        Ok(Task::new(game, record.variant()))
     }
 }
 

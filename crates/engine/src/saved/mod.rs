@@ -223,7 +223,7 @@ impl AnalysisSaver {
 }
 
 /// Tells evaluations apart by what they say, which serves for nets and classical terms alike.
-fn fingerprint(evaluation: &EvalKind, root: &Position) -> u32 {
+pub fn fingerprint(evaluation: &EvalKind, root: &Position) -> u32 {
     let (mut evaluator, mut hasher) = (Evaluator::new(evaluation), crc32fast::Hasher::new());
     for parent in [&Position::default(), root] {
         for position in parent.legal_moves().into_iter().map(|mv| parent.play(mv)) {

@@ -21,6 +21,7 @@ pub enum Command<'a> {
     PonderHit,
     Quit,
     Display,
+    Evaluate,
     Bench(Option<u32>),
     GenerateFens {
         count: u64,
@@ -52,6 +53,7 @@ impl<'a> Command<'a> {
             "ponderhit" => Self::PonderHit,
             "quit" => Self::Quit,
             "d" => Self::Display,
+            "eval" => Self::Evaluate,
             "bench" => Self::Bench((!rest.is_empty()).then(|| number("bench", rest)).transpose()?),
             "genfens" => generate_fens(rest)?,
             "tunables" => Self::Tunables,

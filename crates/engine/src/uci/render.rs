@@ -137,6 +137,17 @@ fn option(option: &OptionInfo) -> String {
     format!("option name {} type {kind}", option.name)
 }
 
+/// In the words that scripts know from other engines. `centipawns` are for the side to move.
+pub fn evaluation(position: &Position, centipawns: i32) -> String {
+    match position.in_check() {
+        true => "Final evaluation: none (in check)".to_owned(),
+        false => {
+            let pawns = f64::from([centipawns, -centipawns][position.turn()]) / 100.0;
+            format!("Final evaluation {pawns:+.2} (white side)")
+        }
+    }
+}
+
 pub fn diagram(position: &Position) -> String {
     let mut text = String::new();
     for rank in Rank::ALL.into_iter().rev() {

@@ -87,6 +87,7 @@ impl Session {
             Command::Stop => self.stop(),
             Command::PonderHit => self.engine.ponder_hit(),
             Command::Display => self.output.send(&render::diagram(self.game()?.position())),
+            Command::Evaluate => self.evaluate()?,
             Command::Bench(depth) => self.bench(depth.unwrap_or(bench::DEFAULT_DEPTH)),
             Command::GenerateFens { count, seed, book } => self.generate_fens(count, seed, book)?,
             Command::Tunables => self.output.send(&tunables::listing()?),
@@ -163,6 +164,15 @@ impl Session {
         let control = Arc::new(Control::new(limits.ponder));
         self.output.begin_search(formatter, Arc::clone(&control));
         self.engine.start_under(control, game, &limits);
+    }
+
+    fn evaluate(&mut self) -> Result<(), String> {
+        if self.engine.is_searching() {
+            return Err("'eval' cannot be answered during a search".to_owned());
+        }
+        let position = self.game()?.position().clone();
+        self.output.send(&render::evaluation(&position, self.engine.evaluate(&position)));
+        Ok(())
     }
 
     fn perft(&self, depth: u8) -> Result<(), String> {

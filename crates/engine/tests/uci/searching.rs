@@ -132,3 +132,15 @@ fn a_search_ends_when_its_output_is_closed() {
     std::io::Write::write_all(&mut commands, b"isready\n").unwrap();
     assert!(plumb_engine::uci::run(std::io::BufReader::new(input), output).is_ok());
 }
+
+#[test]
+fn eval_is_whites_view_and_leaves_a_search_alone() {
+    let mut host = Host::new();
+    for turn in ["w", "b"] {
+        let answer = host.ask(format!("position fen 3qk3/pppppppp/8/8/8/8/PPPPPPPP/4K3 {turn}\neval"));
+        assert!(field(&answer, "evaluation").parse::<f64>().unwrap() < -2.0, "{answer}");
+    }
+    assert_eq!(host.ask("position fen 4k3/8/8/8/8/8/8/K3R3 b\neval"), "Final evaluation: none (in check)");
+    let during = host.ask("go infinite\neval");
+    assert!(during.contains("during a search") && !during.contains("bestmove"), "{during}");
+}

@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use plumb_board::{Color, Game};
+use plumb_board::{Color, Game, Move};
 
 use super::{entry::Entry, key_in};
 
@@ -39,6 +39,11 @@ impl BookBuilder {
             }
             replay.play(mv).expect("a game's moves are legal");
         }
+    }
+
+    /// For a move whose weight comes from elsewhere than games.
+    pub fn add_weight(&mut self, key: u64, mv: Move, weight: u64) {
+        self.tallies.entry((key, Entry::pack(mv))).or_default().half_points += weight;
     }
 
     /// The book's bytes. It leaves out moves played in fewer than `min_games`, and moves that only lost.

@@ -5,11 +5,30 @@ mod source;
 #[cfg(test)]
 mod tests;
 
+use std::io::{self, Read};
+
 pub use decode::Encoding;
 pub(crate) use source::Source;
 
 /// How many bytes a parser can see ahead, and how many are read at a time.
 pub(crate) const WINDOW: usize = 1 << 16;
+
+/// A stream's lines, each with its line end. Of an archive, the files with these extensions are read.
+pub fn lines(
+    input: impl Read,
+    extensions: &'static [&'static str],
+) -> impl Iterator<Item = io::Result<String>> {
+    let mut source = Source::new(input, extensions);
+    std::iter::from_fn(move || {
+        let mut line = String::new();
+        while !line.ends_with('\n') && !source.ahead().is_empty() {
+            let ahead = source.ahead();
+            let length = ahead.find('\n').map_or(ahead.len(), |index| index + 1);
+            line.push_str(source.advance(length));
+        }
+        if line.is_empty() { source.check().err().map(Err) } else { Some(Ok(line)) }
+    })
+}
 
 /// A text up to its first line end.
 pub(crate) fn first_line(text: &str) -> &str {

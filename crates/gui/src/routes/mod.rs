@@ -7,6 +7,7 @@ pub mod pgn;
 pub mod positions;
 pub mod proofs;
 pub mod server;
+mod tree;
 
 use std::sync::Arc;
 
@@ -40,6 +41,8 @@ pub fn router(app: Arc<App>) -> Router {
         ("/pgn/write", post(route(pgn::write))),
         ("/explore", post(route(positions::explore))),
         ("/explain", post(route(positions::explain))),
+        ("/tree", post(route(tree::view))),
+        ("/tree/marks", post(route(tree::mark))),
         ("/engine", get(socket::open)),
         ("/analyses", get(route(server::analyses))),
         ("/analyses/{id}", delete(route(server::delete_analysis))),

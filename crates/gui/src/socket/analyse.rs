@@ -8,6 +8,7 @@ use ts_rs::TS;
 use super::{
     bookmarks::Reached,
     job::Job,
+    memory::Memory,
     message::Message,
     search::Session,
     settings::{LimitsJson, Settings},
@@ -29,6 +30,7 @@ pub struct Analyse {
     limits: LimitsJson,
     resume: Option<i64>,
     go_on: bool,
+    recall: bool,
     settings: Settings,
 }
 
@@ -50,6 +52,7 @@ impl Analyse {
         let mut options = self.settings.options()?;
         options.lines = lines as u32;
         session.configure(options)?;
+        let net = session.engine.evaluation_id();
 
         let mut allowed = root.legal_moves();
         allowed.retain(|mv| !excluded.contains(mv));
@@ -60,7 +63,11 @@ impl Analyse {
         let question =
             format!("{:?}", (game.start().fen(), game.moves(), lines, &allowed, hash_mb, syzygy_path));
         let origin = self.take_up_earlier_work(app, session, &question)?;
-        let analysis = session.search(game, &limits.among(allowed), job);
+        let mut memory = Memory::new(&app.tree, job, (game, &excluded), net);
+        if self.recall {
+            memory.recall(lines as usize);
+        }
+        let analysis = session.search_and_tell(game, &limits.among(allowed), job, |event| memory.hear(event));
         if let Some(bookmark) = session.engine.bookmark().filter(|_| analysis.completed_depth > 0) {
             session.bookmarks.keep(Reached { question, origin, bookmark });
         }

@@ -1,8 +1,11 @@
 //! What the server sends over a socket. Scores are White's view.
 
-use plumb_analysis::json::{BoundJson, FindKindJson};
+use plumb_analysis::{
+    json::{BoundJson, FindKindJson, WdlJson},
+    tree::Search,
+};
 use plumb_board::Position;
-use plumb_engine::{Analysis, Find, Line, Wdl};
+use plumb_engine::{Analysis, Find, Line};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -24,7 +27,9 @@ pub enum Message {
     Error(Error),
     Done { stopped: bool },
     Info(Info),
+    Remembered(Info),
     Find(FindJson),
+    Growing { searches: u64, nodes: u64 },
     Move(PlayedMove),
     Saved { analysis: SavedAnalysisJson },
     Proving(ProverProgress),
@@ -44,7 +49,7 @@ impl Message {
     }
 }
 
-#[derive(Serialize, TS)]
+#[derive(Default, Serialize, TS)]
 pub struct Info {
     depth: u32,
     completed_depth: u32,
@@ -76,6 +81,26 @@ impl Info {
             lines,
         })
     }
+
+    /// The lines of earlier searches, best first. Their speed and time are not kept.
+    pub fn remembered(root: &Position, searches: &[Search]) -> Option<Self> {
+        let line = |search: &Search| EngineLine {
+            score: ScoreJson::new(search.value.into(), root.turn()),
+            bound: BoundJson::Exact,
+            wdl: WdlJson::new(search.wdl, root.turn()),
+            depth: search.depth,
+            selective_depth: search.line.len() as u32,
+            line: LineJson::new(root, &search.line),
+        };
+        searches.first().map(|best| Self {
+            depth: best.depth,
+            completed_depth: best.depth,
+            verified_depth: best.verified_depth,
+            nodes: searches.iter().fold(0, |sum, search| sum.saturating_add(search.nodes)),
+            lines: searches.iter().map(line).collect(),
+            ..Self::default()
+        })
+    }
 }
 
 #[derive(Serialize, TS)]
@@ -89,22 +114,13 @@ struct EngineLine {
     line: LineJson,
 }
 
-#[derive(Serialize, TS)]
-#[ts(rename = "Wdl")]
-struct WdlJson {
-    white: u32,
-    draw: u32,
-    black: u32,
-}
-
 impl EngineLine {
     fn new(root: &Position, line: &Line) -> Self {
-        let (turn, Wdl { wins, draws, losses }) = (root.turn(), line.wdl);
-        let (white, black) = [(wins, losses), (losses, wins)][turn];
+        let turn = root.turn();
         Self {
             score: ScoreJson::new(line.score, turn),
             bound: BoundJson::new(line.bound, turn),
-            wdl: WdlJson { white, draw: draws, black },
+            wdl: WdlJson::new(line.wdl, turn),
             depth: line.depth,
             selective_depth: line.selective_depth,
             line: LineJson::new(root, &line.moves),

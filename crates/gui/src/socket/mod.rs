@@ -3,7 +3,9 @@
 
 mod analyse;
 mod bookmarks;
+mod grow;
 mod job;
+mod memory;
 pub mod message;
 mod play;
 mod prove;

@@ -47,11 +47,22 @@ impl Session {
 
     /// Searches, and tells the client how it goes. The last `info` is always the result.
     pub fn search(&mut self, game: &Game, limits: &Limits, job: &Job) -> Analysis {
+        self.search_and_tell(game, limits, job, |_| {})
+    }
+
+    /// The same, and `tell` hears each event first.
+    pub fn search_and_tell(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        job: &Job,
+        mut tell: impl FnMut(&Event),
+    ) -> Analysis {
         let root = game.position();
         let (mut unsent, mut next_info) = (None, Instant::now());
         self.engine.start(game, limits);
         loop {
-            match self.events.recv_timeout(POLL) {
+            match self.events.recv_timeout(POLL).inspect(&mut tell) {
                 Ok(Event::Progress(analysis)) => unsent = Some(analysis),
                 Ok(Event::Find(find)) => job.send(Message::Find(FindJson::new(root, &find))),
                 Ok(Event::Notice(message)) => job.notice(&message),

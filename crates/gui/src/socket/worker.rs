@@ -16,6 +16,7 @@ use ts_rs::TS;
 
 use super::{
     analyse::{Analyse, Save},
+    grow::Grow,
     job::Job,
     message::Message,
     play::Play,
@@ -38,6 +39,7 @@ pub enum Task {
     Play(Play),
     Analyse(Analyse),
     Save(Save),
+    Grow(Grow),
     Prove(Prove),
     Review(Review),
 }
@@ -47,6 +49,7 @@ impl Task {
         match kind {
             "play" => wire::from_value(fields).map(Self::Play),
             "analyse" => wire::from_value(fields).map(Self::Analyse),
+            "grow" => wire::from_value(fields).map(Self::Grow),
             "save" => wire::from_value(fields).map(Self::Save),
             "prove" => wire::from_value(fields).map(Self::Prove),
             "review" => wire::from_value(fields).map(Self::Review),
@@ -62,6 +65,7 @@ impl Task {
         match self {
             Self::Play(play) => play.run(session.get_or_insert_with(Session::new), job),
             Self::Analyse(analyse) => analyse.run(app, session.get_or_insert_with(Session::new), job),
+            Self::Grow(grow) => grow.run(app, job),
             Self::Save(save) => save.run(app, session.as_ref()),
             Self::Prove(prove) => prove.run(app, job),
             Self::Review(review) => review.run(app, job),

@@ -7,3 +7,4 @@ mod guard;
 mod jobs;
 mod library;
 mod store;
+mod tree;

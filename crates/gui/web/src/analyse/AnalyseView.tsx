@@ -20,6 +20,7 @@ import { ReviewCard } from '../review/ReviewCard';
 import { libraryVersion } from '../store/changes';
 import type { OpenGame } from '../store/OpenGame';
 import { preferences } from '../store/preferences';
+import { TreePanel } from '../tree/TreePanel';
 import { Stage } from '../ui/Stage';
 import { Tabs } from '../ui/Tabs';
 import { EnginePanel } from './EnginePanel';
@@ -30,7 +31,7 @@ import { SavedAnalyses } from './SavedAnalyses';
 import { type LiveAnalysis, useLiveAnalysis } from './useLiveAnalysis';
 import { PieceWorths, Why } from './Why';
 
-const TOOLS = ['Openings', 'Why?', 'Saved'] as const;
+const TOOLS = ['Openings', 'Why?', 'Tree', 'Saved'] as const;
 
 type Takeover = 'proof' | 'retry';
 
@@ -114,6 +115,7 @@ function AnalysisBoard({ game, isReview, onEnter }: Props & { onEnter: (mode: Ta
             <Tabs label="Tools" names={TOOLS} chosen={tool.value} onChoose={(name) => (tool.value = name)}>
               {tool.value === 'Openings' && <Explorer answer={exploration} onPlay={play} />}
               {tool.value === 'Why?' && <Why answer={explanation} />}
+              {tool.value === 'Tree' && <TreePanel game={game} node={node} live={live} />}
               {tool.value === 'Saved' && <SavedAnalyses game={game} />}
             </Tabs>
           )}

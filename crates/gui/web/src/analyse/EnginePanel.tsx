@@ -99,7 +99,7 @@ export function EnginePanel({ game, node, live, onProve }: Props): JSX.Element {
   );
 }
 
-function Progress({ node, live: { isOn, info, isDone } }: Pick<Props, 'node' | 'live'>): JSX.Element {
+function Progress({ node, live: { isOn, info, isDone, catchingUp } }: Pick<Props, 'node' | 'live'>): JSX.Element {
   const ending = endingAt(node);
   const waiting = !isOn
     ? 'The engine is off'
@@ -110,12 +110,14 @@ function Progress({ node, live: { isOn, info, isDone } }: Pick<Props, 'node' | '
         : 'Thinking…';
   const speed = info && !isDone ? ` · ${compact(info.nps)}/s` : '';
   const tablebases = info?.tablebase_hits ? ` · ${compact(info.tablebase_hits)} tablebase hits` : '';
+  const now = catchingUp?.completed_depth && !isDone ? ` · now at ${catchingUp.completed_depth}` : '';
+  const effort = info && (catchingUp ? `Remembered${now}` : `${compact(info.nodes)} nodes${speed}${tablebases}`);
   return (
     <div class="progress-text">
       <span data-testid="depth">
         {ending?.reason ?? (info ? `Depth ${info.completed_depth || info.depth}` : waiting)}
       </span>
-      <small>{info && `${compact(info.nodes)} nodes${speed}${tablebases}`}</small>
+      <small>{effort}</small>
     </div>
   );
 }

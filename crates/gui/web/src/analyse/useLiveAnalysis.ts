@@ -8,6 +8,7 @@ import { positionOf } from '../chess/game';
 import type { MoveNode } from '../chess/tree';
 import { analysisSettings, prefer, preferences } from '../store/preferences';
 import { messageOf } from '../ui/notices';
+import { deeperOf } from './remembered';
 
 /** What the engine is asked about one position. */
 interface Question {
@@ -19,6 +20,8 @@ interface Question {
 
 interface Findings {
   info?: Info;
+  /** The deepest result that the server had before this search. */
+  remembered?: Info;
   finds: Find[];
   isDone: boolean;
   notice?: string;
@@ -27,6 +30,8 @@ interface Findings {
 
 export interface LiveAnalysis extends Question, Findings {
   isOn: boolean;
+  /** The running search's own news, while `info` is a deeper result from before. */
+  catchingUp?: Pick<Info, 'completed_depth'>;
   toggleExcluded: (uci: string) => void;
   goDeeper: () => void;
   stop: () => void;
@@ -63,7 +68,7 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
     const from = resume?.lines === lines ? resume.id : undefined;
     const request = { position: positionOf(node), lines, exclude, limits, settings, go_on: true, resume: from };
     const job = engine.start(
-      { type: 'analyse', ...request },
+      { type: 'analyse', recall: true, ...request },
       (news) => note(digest(findings.peek(), news)),
       (notice) => void note({ notice }),
     );
@@ -79,6 +84,7 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
   return {
     ...question.value,
     ...findings.value,
+    ...deeperOf(findings.value, lines),
     isOn,
     toggleExcluded(uci) {
       const others = exclude.filter((other) => other !== uci);
@@ -91,6 +97,7 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
 
 function digest({ finds }: Findings, news: News): Partial<Findings> {
   if (news.type === 'find') return { finds: withFind(finds, news) };
+  if (news.type === 'remembered') return { remembered: { ...news, type: 'info' } };
   return news.type === 'info' ? { info: news } : {};
 }
 

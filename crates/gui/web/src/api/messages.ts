@@ -17,6 +17,7 @@ export interface Answers {
   play: OfType<'move'>;
   analyse: OfType<'done'>;
   review: OfType<'done'>;
+  grow: OfType<'done'>;
   prove: OfType<'proved'>;
   ping: OfType<'pong'>;
   save: OfType<'saved'>;

@@ -2,7 +2,7 @@
 
 export type Accuracy = { white: number | null, black: number | null, };
 
-export type AnalyseRequest = { position: Position, lines: number | null, exclude: Array<string>, limits: Limits, resume: number | null, go_on: boolean, settings: Settings, };
+export type AnalyseRequest = { position: Position, lines: number | null, exclude: Array<string>, limits: Limits, resume: number | null, go_on: boolean, recall: boolean, settings: Settings, };
 
 export type BadGame = { game: number, line: number, message: string, };
 
@@ -38,6 +38,8 @@ export type GameList = { total: number, games: Array<Summary>, };
 
 export type GameRecord = { id: number, revision: number, created: number, updated: number, opening: Opening | null, game: GameJson, state: unknown, review: Review | null, };
 
+export type GrowRequest = { position: Position, time_ms: number | null, nodes: number | null, width: number | null, settings: Settings, };
+
 export type ImportReport = { imported: number, duplicates: number, first_id: number | null, failed: number, 
 /**
  * Those of the failed games whose sound moves were kept.
@@ -56,7 +58,7 @@ export type Limits = { time_ms?: number, depth?: number, nodes?: number, clock?:
 
 export type Line = { uci: Array<string>, san: Array<string>, };
 
-export type Message = { "type": "pong" } | { "type": "notice", message: string, } | { "type": "error" } & Refusal | { "type": "done", stopped: boolean, } | { "type": "info" } & Info | { "type": "find" } & Find | { "type": "move" } & PlayedMove | { "type": "saved", analysis: SavedAnalysis, } | { "type": "proving" } & ProverProgress | { "type": "proved" } & Proved | { "type": "reviewing" } & ReviewProgress | { "type": "reviewed", game: number, review: Review, };
+export type Message = { "type": "pong" } | { "type": "notice", message: string, } | { "type": "error" } & Refusal | { "type": "done", stopped: boolean, } | { "type": "info" } & Info | { "type": "remembered" } & Info | { "type": "find" } & Find | { "type": "growing", searches: number, nodes: number, } | { "type": "move" } & PlayedMove | { "type": "saved", analysis: SavedAnalysis, } | { "type": "proving" } & ProverProgress | { "type": "proved" } & Proved | { "type": "reviewing" } & ReviewProgress | { "type": "reviewed", game: number, review: Review, };
 
 export type Move = { uci: string, san: string, };
 
@@ -116,9 +118,51 @@ export type Status = { version: string, data_dir: string, games: number, limits:
 
 export type Summary = { id: number, revision: number, created: number, updated: number, accuracy: Accuracy | null, white: string, black: string, event: string, date: string, result: string, variant: Variant, plies: number, opening: Opening | null, };
 
-export type Task = { "type": "play" } & PlayRequest | { "type": "analyse" } & AnalyseRequest | { "type": "save" } & SaveRequest | { "type": "prove" } & ProveRequest | { "type": "review" } & ReviewRequest;
+export type Task = { "type": "play" } & PlayRequest | { "type": "analyse" } & AnalyseRequest | { "type": "save" } & SaveRequest | { "type": "grow" } & GrowRequest | { "type": "prove" } & ProveRequest | { "type": "review" } & ReviewRequest;
 
 export type Term = { name: string, white: number, black: number, middlegame: number, endgame: number, total: number, };
+
+export type TreeMark = "added" | "pinned" | "banned";
+
+export type TreeMove = { uci: string, san: string, 
+/**
+ * Backed up, in White's view.
+ */
+score: Score, 
+/**
+ * Whether the score is a mate that no ban has helped.
+ */
+proved: boolean, 
+/**
+ * The plies of the line that lie in the tree, and the depth of the search at its end.
+ */
+depth: number, 
+/**
+ * The depth to which nothing was skipped after this move.
+ */
+verified_depth: number, 
+/**
+ * The effort below this move. A position that several moves lead to counts for each.
+ */
+positions: number, nodes: number, 
+/**
+ * The fingerprint of the evaluation that gave the score; none for a score that the rules gave.
+ */
+net: string | null, pinned: boolean, line: Line, };
+
+export type TreeView = { fen: string, 
+/**
+ * The searched positions that the root leads to, itself included, and the nodes spent on them.
+ */
+positions: number, nodes: number, 
+/**
+ * Best first.
+ */
+moves: Array<TreeMove>, 
+/**
+ * Moves that were added, and have no score yet.
+ */
+waiting: Array<Move>, banned: Array<Move>, };
 
 export type Variant = "standard" | "chess960";
 

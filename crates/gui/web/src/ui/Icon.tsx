@@ -35,6 +35,7 @@ const PATHS = {
   graph: 'M4 4v16h16M8 15l4-6 3 3 5-6',
   search: 'M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM15.5 15.5L21 21',
   save: 'M6 4h12v17l-6-5-6 5z',
+  pin: 'M9 4h6l-1 6 4 4H6l4-4zM12 14v7',
   pointer: 'M6 3v16l4.5-4 3 6 2.5-1.2-3-5.8h6z',
   pause: 'M8 5v14M16 5v14',
   play: 'M7 4l13 8-13 8z',
