@@ -2,10 +2,14 @@
 //!
 //! Internal to Plumb: anything here may change in any release.
 
+pub mod exercises;
 pub mod explain;
 pub mod json;
 pub mod openings;
 pub mod proof;
+pub mod repertoire;
+pub mod report;
 pub mod review;
 pub mod solve;
+pub mod tactics;
 pub mod tree;

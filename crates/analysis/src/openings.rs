@@ -42,6 +42,11 @@ pub fn of(position: &Position) -> Option<Opening> {
     *NAMES.get(&position.key())?
 }
 
+/// Whether a position has a name, or lies on the way to one.
+pub fn is_theory(position: &Position) -> bool {
+    NAMES.contains_key(&position.key())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

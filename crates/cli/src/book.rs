@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use plumb_analysis::json::to_line;
+use plumb_analysis::{json::to_line, review::remove_annotations};
 use plumb_board::{Game, Square};
 use plumb_formats::{
     epd, pasted,
@@ -47,6 +47,9 @@ struct Build {
     /// Leave out moves that were played in fewer games
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_games: u64,
+    /// Take variations too, as of a repertoire. They count as drawn games
+    #[arg(long)]
+    variations: bool,
     #[command(flatten)]
     text: input::TextArgs,
 }
@@ -87,7 +90,7 @@ fn build(args: &Build) -> Result<(String, u64)> {
 
     let (mut builder, mut counts) = (BookBuilder::new(args.depth.into()), GameCounts::default());
     for path in &args.games {
-        add_games(path, args.text, &mut builder, &mut counts)?;
+        add_games(path, args, &mut builder, &mut counts)?;
     }
     let (bytes, GameCounts { used, skipped }) = (builder.finish(args.min_games), counts);
     ensure!(!bytes.is_empty(), "no book was written: no move qualifies in the {used} games read");
@@ -100,13 +103,8 @@ fn build(args: &Build) -> Result<(String, u64)> {
     ))
 }
 
-fn add_games(
-    path: &Path,
-    text: input::TextArgs,
-    builder: &mut BookBuilder,
-    counts: &mut GameCounts,
-) -> Result<()> {
-    for (number, game) in (1..).zip(text.games(path)?) {
+fn add_games(path: &Path, args: &Build, builder: &mut BookBuilder, counts: &mut GameCounts) -> Result<()> {
+    for (number, game) in (1..).zip(args.text.games(path)?) {
         let (game, fault) = match game.with_context(|| input::cannot_read(path))? {
             Ok(game) => (Some(game), None),
             Err(mut bad) => (bad.salvaged.take().map(|game| *game), Some(bad)),
@@ -118,16 +116,25 @@ fn add_games(
         };
         input::warn_about_game(path, number, &game, fault.as_ref());
         let winner = if let Outcome::Win(winner) = game.result { Some(winner) } else { None };
-        builder.add(&main_line(&game)?, winner);
+        let main_line = line_to(&game, game.main_line().last())?;
+        let variations = if args.variations { side_lines(game)? } else { Vec::new() };
+        builder.add_with_variations(&main_line, winner, &variations);
         counts.used += 1;
     }
     Ok(())
 }
 
-/// The moves that were played, up to the first null move.
-fn main_line(record: &pgn::Game) -> Result<Game> {
+/// Every other way through a game, except the lines that a review has added.
+fn side_lines(mut record: pgn::Game) -> Result<Vec<Game>> {
+    remove_annotations(&mut record);
+    record.variations().into_iter().map(|first| line_to(&record, record.line_from(first).last())).collect()
+}
+
+/// The moves from the start to `last`, up to the first null move.
+fn line_to(record: &pgn::Game, last: Option<pgn::NodeId>) -> Result<Game> {
     let mut game = Game::new(record.start().clone());
-    record.main_line().map_while(|node| record[node].mv()).try_for_each(|mv| game.play(mv))?;
+    let path = record.path_to(last.unwrap_or(pgn::Game::ROOT));
+    path.into_iter().map_while(|node| record[node].mv()).try_for_each(|mv| game.play(mv))?;
     Ok(game)
 }
 
@@ -189,6 +196,7 @@ mod tests {
                 output: output.to_owned(),
                 depth: 30,
                 min_games,
+                variations: false,
                 text: Default::default(),
             })
         };

@@ -1,11 +1,11 @@
-//! `plumb explain`: a position's score, term by term and piece by piece.
+//! `plumb explain`: a position's threats, then its score term by term and piece by piece.
 
 use std::{
     io::{self, Write},
     process::ExitCode,
 };
 
-use plumb_analysis::explain::{Explanation, explain};
+use plumb_analysis::explain::{Explanation, explain, threats};
 use plumb_board::{File, Position, Rank, Square};
 
 use crate::input::PositionArgs;
@@ -19,10 +19,13 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (position, _) = args.position.read()?;
     let (explanation, mut out) = (explain(&position), io::stdout().lock());
-    writeln!(
-        out,
-        "{position}\n\nScores are White's view, before any search. +1.00 is an even chance to win."
-    )?;
+    writeln!(out, "{position}\n")?;
+    let threats = threats(&position);
+    threats.iter().try_for_each(|threat| writeln!(out, "{}", threat.text))?;
+    if !threats.is_empty() {
+        writeln!(out, "The scores below know nothing of that.\n")?;
+    }
+    writeln!(out, "Scores are White's view, before any search. +1.00 is an even chance to win.")?;
     if position.in_check() {
         writeln!(out, "{} is in check, so the search would not trust them.", position.turn())?;
     }

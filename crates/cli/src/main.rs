@@ -11,6 +11,7 @@ mod output;
 #[cfg(feature = "play")]
 mod play;
 mod prove;
+mod report;
 mod review;
 mod score;
 mod solve;
@@ -39,9 +40,11 @@ enum Command {
     Analyse(analyse::Args),
     /// Grow an analysis tree, which backs scores up and follows the game
     Tree(tree::Args),
-    /// Judge every move of the games in a PGN file
+    /// Judge every move of the games in a PGN file, and explain the bad ones
     Review(review::Args),
-    /// Show a position's score term by term, and each piece's worth
+    /// Find what one player keeps getting wrong, and make exercises of it
+    Report(report::Args),
+    /// Show a position's threats, its score term by term, and each piece's worth
     Explain(explain::Args),
     /// Look for a forced mate, and write out its proof
     Prove(prove::Args),
@@ -91,6 +94,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
         Command::Analyse(args) => analyse::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Review(args) => review::run(args),
+        Command::Report(args) => report::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Prove(args) => prove::run(args),
         Command::Verify(args) => verify::run(args),

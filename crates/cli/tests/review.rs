@@ -52,7 +52,7 @@ fn reviewing_in_place_loses_nothing_and_repeats_nothing() {
     let (summary, once) = (String::from_utf8(output.stdout).unwrap(), saved());
     assert!(summary.contains("2. g4??") && !summary.contains('\u{1B}'), "{summary}");
     assert!(
-        ["{kept} {Nf3}", "{mine}", "[%plumb 1,$4,", "[%eval #-1]"].iter().all(|part| once.contains(part)),
+        ["{kept} {Nf3}", "{mine}", "[%plumb 2,$4,", "[%eval #-1]"].iter().all(|part| once.contains(part)),
         "{once}"
     );
 

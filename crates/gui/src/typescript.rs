@@ -17,6 +17,9 @@ const CURVE_STEP: usize = 20;
 fn visit_roots(types: &mut Declarations) {
     types.visit::<plumb_analysis::tree::Mark>();
     types.visit::<plumb_analysis::tree::TreeView>();
+    types.visit::<plumb_analysis::report::Report>();
+    types.visit::<routes::insights::DueExercises>();
+    types.visit::<routes::insights::Players>();
     types.visit::<routes::pgn::ImportReport>();
     types.visit::<routes::pgn::BadGames>();
     types.visit::<routes::pgn::ReadGames>();

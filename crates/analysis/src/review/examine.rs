@@ -1,145 +1,176 @@
-//! Searching a game's positions, last first, and turning what is found into judgements.
+//! Searching a stretch of a game: a first look at every position, and a closer one where a verdict hangs on it.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
+};
 
-use plumb_board::{Color, Ending, Move, Position};
-use plumb_engine::{Engine, Limits, Score};
-use plumb_formats::pgn::{self, NodeId};
+use plumb_board::Move;
+use plumb_engine::{Engine, Limits};
 
-use super::{Evaluation, Judgement, Review, ReviewedMove};
+use super::{
+    Evaluation, ReviewedMove,
+    course::Course,
+    finding::{self, Finding},
+    verdict,
+};
 
-/// Lichess's centipawns in one of ours. `scripts/review_agreement.py` fits it.
-const LICHESS_CENTIPAWNS: f64 = 0.96;
-/// No evaluation is shown as more than this, which is what a tablebase win comes to.
-const CERTAIN_WIN: i32 = 10_000;
-const MOST_PLIES_IN_A_LINE: usize = 10;
+/// A game is cut into stretches of this many positions, each searched from an empty hash table. So one
+/// game keeps several engines busy, and what they find does not depend on how many there are.
+const STRETCH: usize = 8;
 
-/// The moves that were played, and the positions before and after each.
-pub struct MainLine {
-    moves: Vec<(NodeId, Option<Move>)>,
-    positions: Vec<Position>,
+// Further searches, in hundredths of the first look's nodes. They start from its hash table.
+const SECOND_LOOK: u64 = 100;
+const GLANCE_AT_OTHER_MOVES: u64 = 5;
+const LOOK_AT_OTHER_MOVES: u64 = 30;
+
+/// By how many points of winning chances an only move beats the next best. Any other would be a blunder.
+const ONLY_MOVE_MARGIN: f64 = 15.0;
+/// A second move with these chances is good too, however much better the first is.
+const STILL_WINNING: f64 = 75.0;
+/// Between moves that leave no more than these chances, there is little to learn.
+const HOPELESS: f64 = 15.0;
+
+pub struct Stretch {
+    course: Arc<Course>,
+    plies: Range<usize>,
+    /// The last move of a stretch leads to the first position of the later one, which passes that on.
+    from_later: Receiver<Finding>,
+    to_earlier: Sender<Finding>,
 }
 
-/// What is known about one position.
-pub struct Finding {
-    evaluation: Evaluation,
-    line: Vec<Move>,
+/// What a stretch has found, last first.
+pub struct Findings {
+    /// For the first position of the later stretch, at which it may have had a second look.
+    border: Option<Finding>,
+    own: Vec<Finding>,
 }
 
-impl MainLine {
-    pub fn of(game: &pgn::Game) -> Self {
-        let moves: Vec<_> = game.main_line().map(|id| (id, game[id].mv())).collect();
-        let mut positions = vec![game.start().clone()];
-        for (ply, &(_, mv)) in moves.iter().enumerate() {
-            positions.push(pgn::play(&positions[ply], mv));
-        }
-        Self { moves, positions }
-    }
-
+impl Findings {
     pub fn position_count(&self) -> usize {
-        self.positions.len()
+        self.own.len()
     }
 
-    /// Searches some positions, and returns the findings last first. In that order the hash table tells
-    /// each search how the game went on.
-    pub fn examine(
-        &self,
-        plies: Range<usize>,
-        engine: &mut Engine,
-        limits: &Limits,
-        gives_up: impl Fn() -> bool,
-    ) -> Vec<Finding> {
-        engine.new_game();
-        let wanted = plies.rev().take_while(|_| !gives_up());
-        wanted.map(|ply| self.examine_position(ply, engine, limits)).collect()
-    }
-
-    fn examine_position(&self, ply: usize, engine: &mut Engine, limits: &Limits) -> Finding {
-        let game = self.history(ply);
-        let (turn, ending) = (game.position().turn(), game.ending());
-        let over = |evaluation| Finding { evaluation, line: Vec::new() };
-        let is_last = ply == self.moves.len();
-        match ending {
-            Some(Ending::Checkmate { winner }) => return over(Evaluation::Mate { winner, moves: 0 }),
-            Some(_) if is_last => return over(Evaluation::DRAW),
-            _ => {}
+    /// Adds them to those of the later stretches.
+    pub fn add_to(self, later: &mut Vec<Finding>) {
+        if let Some((known, border)) = later.last_mut().zip(self.border)
+            && border.is_confirmed
+            && !known.is_confirmed
+        {
+            *known = Finding { only_move: known.only_move, ..border };
         }
-        let Some(best) = engine.search(&game, limits).lines.into_iter().next() else {
-            return over(Evaluation::DRAW);
-        };
-        // The players went on, but the side to move could have taken the draw.
-        let is_worse = matches!(best.score, Score::Centipawns(..0) | Score::Mate(..0));
-        let score = if ending.is_some() && is_worse { Score::Centipawns(0) } else { best.score };
-        Finding {
-            evaluation: evaluation(score, turn),
-            line: best.moves.into_iter().take(MOST_PLIES_IN_A_LINE).collect(),
-        }
+        later.extend(self.own);
     }
+}
 
-    /// A position with those earlier ones that could come again. No repetition counts across a null move.
-    fn history(&self, ply: usize) -> plumb_board::Game {
-        let is_reversible = |&earlier: &usize| {
-            self.moves[earlier].1.is_some() && self.positions[earlier + 1].halfmove_clock() > 0
-        };
-        let first = (0..ply).rev().take_while(is_reversible).last().unwrap_or(ply);
-        let mut game = plumb_board::Game::new(self.positions[first].clone());
-        for mv in self.moves[first..ply].iter().filter_map(|&(_, mv)| mv) {
-            game.play(mv).expect("the moves of a game are legal");
-        }
-        game
-    }
-
-    /// Takes a finding for every position, last first.
-    pub fn judge(&self, findings: Vec<Finding>) -> Review {
-        let mut findings = findings.into_iter();
-        let mut moves = Vec::new();
-        let Some(mut next) = findings.next() else { return Review { moves } };
-        for (ply, mut finding) in (0..self.moves.len()).rev().zip(findings) {
-            let ((node, played), position) = (self.moves[ply], self.positions[ply].clone());
-            if let Some(played) = played {
-                finding.learn_from(played, &position, &next);
+impl Stretch {
+    /// From the end of a course back to its start. They must be taken up in that order, since each waits
+    /// for the first look of the one before.
+    pub fn all_of(course: &Arc<Course>) -> Vec<Self> {
+        let (searched, mut waiting) = (course.searched(), mpsc::channel().1);
+        let stretch = |last: usize| {
+            let (to_earlier, receiver) = mpsc::channel();
+            let plies = (last + 1).saturating_sub(STRETCH).max(searched.start)..last + 1;
+            Self {
+                course: course.clone(),
+                plies,
+                from_later: std::mem::replace(&mut waiting, receiver),
+                to_earlier,
             }
-            let (before, after, best_line) = (finding.evaluation, next.evaluation, finding.line.clone());
-            let mut reviewed =
-                ReviewedMove { node, position, played, before, after, best_line, judgement: None };
-            reviewed.judgement =
-                Judgement::of(reviewed.mover(), before, after).filter(|_| reviewed.can_be_faulted());
-            moves.push(reviewed);
-            next = finding;
+        };
+        searched.clone().rev().step_by(STRETCH).map(stretch).collect()
+    }
+
+    /// Positions are searched last first. In that order the hash table tells each search how the game went on.
+    pub fn examine(self, engine: &mut Engine, limits: &Limits, gives_up: impl Fn() -> bool) -> Findings {
+        engine.new_game();
+        let mut examiner =
+            Examiner { course: &self.course, engine, first: self.plies.start, findings: Vec::new() };
+        let wanted = self.plies.clone().rev().take_while(|_| !gives_up());
+        let own: Vec<Finding> = wanted.map(|ply| examiner.search(ply, limits)).collect();
+        if own.len() < self.plies.len() {
+            return Findings { border: None, own };
         }
-        moves.reverse();
-        Review { moves }
+        own.last().into_iter().for_each(|first| _ = self.to_earlier.send(first.clone()));
+        examiner.findings = self.from_later.recv().into_iter().chain(own).collect();
+        while let Some(ply) = examiner.unconfirmed().filter(|_| !gives_up()) {
+            examiner.confirm(ply);
+        }
+        for (ply, reviewed) in examiner.verdicts().take_while(|_| !gives_up()) {
+            examiner.follow_up(ply, &reviewed);
+        }
+        let own = examiner.findings.split_off(examiner.findings.len() - self.plies.len());
+        Findings { border: examiner.findings.pop(), own }
     }
 }
 
-impl Finding {
-    /// Takes the later search's word where the move was forced, or proved clearly stronger than the
-    /// engine expected. The blame for what it achieves then falls on the move that allowed it.
-    fn learn_from(&mut self, played: Move, position: &Position, after: &Self) {
-        let mover = position.turn();
-        let is_stronger = Judgement::of(mover, after.evaluation, self.evaluation).is_some();
-        if is_stronger || position.legal_move_count() == 1 {
-            self.evaluation = match after.evaluation {
-                Evaluation::Mate { winner, moves } => {
-                    Evaluation::Mate { winner, moves: moves + u32::from(winner == mover) }
-                }
-                other => other,
-            };
-            self.line =
-                [played].into_iter().chain(after.line.iter().copied()).take(MOST_PLIES_IN_A_LINE).collect();
-        }
-    }
+struct Examiner<'a> {
+    course: &'a Course,
+    engine: &'a mut Engine,
+    /// The ply of the earliest position.
+    first: usize,
+    /// Last first.
+    findings: Vec<Finding>,
 }
 
-fn evaluation(score: Score, turn: Color) -> Evaluation {
-    match score {
-        Score::Mate(moves) => {
-            Evaluation::Mate { winner: if moves > 0 { turn } else { !turn }, moves: moves.unsigned_abs() }
+impl Examiner<'_> {
+    fn index(&self, ply: usize) -> usize {
+        self.findings.len() - 1 - (ply - self.first)
+    }
+
+    fn share(&self, ply: usize, hundredths: u64) -> Limits {
+        self.findings[self.index(ply)].share(hundredths)
+    }
+
+    fn search(&mut self, ply: usize, limits: &Limits) -> Finding {
+        let played_on = ply + 1 < self.course.searched().end;
+        Finding::search(&self.course.history(ply), played_on, self.engine, limits)
+    }
+
+    /// As they stand, last first.
+    fn verdicts(&self) -> impl Iterator<Item = (usize, ReviewedMove)> + use<> {
+        let (first, moves) = (self.first, verdict::judge(self.course, self.first, &self.findings));
+        moves.into_iter().enumerate().rev().map(move |(index, reviewed)| (first + index, reviewed))
+    }
+
+    /// The latest position on either side of a fault that has had only a first look.
+    fn unconfirmed(&self) -> Option<usize> {
+        let faults = self.verdicts().filter(|(_, reviewed)| reviewed.judgement.is_some());
+        faults.flat_map(|(ply, _)| [ply + 1, ply]).find(|&ply| !self.findings[self.index(ply)].is_confirmed)
+    }
+
+    fn confirm(&mut self, ply: usize) {
+        let (index, limits) = (self.index(ply), self.share(ply, SECOND_LOOK));
+        self.findings[index] = Finding { is_confirmed: true, ..self.search(ply, &limits) };
+        self.findings[index].lengthen(self.course.history(ply), self.engine);
+    }
+
+    /// Finds out whether the best move was the only good one, where that makes an exercise or earns praise.
+    fn follow_up(&mut self, ply: usize, reviewed: &ReviewedMove) {
+        let chances = |evaluation: Evaluation| evaluation.win_percent(reviewed.mover());
+        let is_costly = reviewed.drop() >= ONLY_MOVE_MARGIN;
+        let may_be_praised = reviewed.is_hard_best_move() && reviewed.notes.merit.is_none();
+        let ceiling = (chances(reviewed.before) - ONLY_MOVE_MARGIN).min(STILL_WINNING);
+        let is_alone = |examiner: &mut Self, best, share| {
+            examiner.runner_up(ply, best, share).is_some_and(|runner_up| chances(runner_up) <= ceiling)
+        };
+        if let Some(best) = reviewed.best().filter(|_| ceiling >= HOPELESS && (is_costly || may_be_praised))
+            && is_alone(self, best, GLANCE_AT_OTHER_MOVES)
+            && is_alone(self, best, LOOK_AT_OTHER_MOVES)
+        {
+            let index = self.index(ply);
+            self.findings[index].only_move = Some(best);
         }
-        Score::Centipawns(ours) => {
-            let own =
-                ((f64::from(ours) * LICHESS_CENTIPAWNS).round() as i32).clamp(-CERTAIN_WIN, CERTAIN_WIN);
-            Evaluation::Centipawns([own, -own][turn])
-        }
+    }
+
+    fn runner_up(&mut self, ply: usize, best: Move, share: u64) -> Option<Evaluation> {
+        let position = self.course.position(ply);
+        let others: Vec<Move> = position.legal_moves().into_iter().filter(|&mv| mv != best).collect();
+        let limits = (!others.is_empty()).then(|| self.share(ply, share).among(others))?;
+        let line = self.engine.search(&self.course.history(ply), &limits).lines.into_iter().next()?;
+        (line.depth > 0).then(|| finding::evaluation(line.score, position.turn()))
     }
 }

@@ -1,26 +1,39 @@
-//! Game review: an evaluation of every move played, a judgement of the bad ones, and each side's accuracy.
+//! Game review: an evaluation of every move played, a judgement of the bad ones with its reason,
+//! and each side's accuracy.
 
 mod annotate;
+mod course;
 mod examine;
+mod explanation;
+mod finding;
 mod json;
 mod pool;
 mod reviewer;
 mod scale;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use plumb_board::{Color, Move, Position};
-use plumb_formats::{pgn::NodeId, san};
+use plumb_formats::pgn::{self, NodeId};
 
-pub use json::{Accuracy, GameReviewJson, ReviewJson, SkippedGameJson};
+use crate::openings::{self, Opening};
+
+pub use annotate::{OtherEvals, remove_annotations};
+pub use explanation::{Cause, Explanation};
+pub(crate) use finding::Finding;
+pub use json::{Accuracy, GameReviewJson, ReviewJson, ReviewedMoveJson, SkippedGameJson};
 pub use pool::run_in_order;
-pub use reviewer::{Event, Reviewer};
+pub use reviewer::{Event, Reviewer, Scope};
 pub use scale::{CEILING, Evaluation, INACCURACY_DROP, Judgement};
+pub use verdict::Merit;
 
 /// The verdict on a game's main line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Review {
     pub moves: Vec<ReviewedMove>,
+    /// One for each variation, at any depth, if they were asked for.
+    pub variations: Vec<Review>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +48,17 @@ pub struct ReviewedMove {
     /// The best play from `position`. Empty only before a null move out of stalemate.
     pub best_line: Vec<Move>,
     pub judgement: Option<Judgement>,
+    pub notes: Notes,
+}
+
+/// What is known of a move beyond its scores. Reviews by the first release have none of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    /// The best play after a fault.
+    pub refutation: Vec<Move>,
+    /// Whether the best move, in place of a fault, was far better than any other.
+    pub has_one_answer: bool,
+    pub merit: Option<Merit>,
 }
 
 impl ReviewedMove {
@@ -42,29 +66,32 @@ impl ReviewedMove {
         self.position.turn()
     }
 
+    pub fn reached(&self) -> Position {
+        pgn::play(&self.position, self.played)
+    }
+
     pub fn best(&self) -> Option<Move> {
         self.best_line.first().copied()
     }
 
     pub fn san(&self) -> String {
-        self.write(self.played)
+        crate::json::san(&self.position, self.played)
     }
 
-    pub fn best_san(&self) -> String {
-        self.write(self.best())
+    /// `14... Qd7?`
+    pub fn label(&self) -> String {
+        let praise = if self.notes.merit.is_some_and(|merit| merit != Merit::Book) { "!" } else { "" };
+        let glyph = self.judgement.map_or(praise, |judgement| judgement.glyph().0);
+        format!("{} {}{glyph}", pgn::move_number(&self.position), self.san())
     }
 
-    fn write(&self, mv: Option<Move>) -> String {
-        mv.map_or("--".to_owned(), |mv| san::write(&self.position, mv))
-    }
-
-    /// Whether there was a real move and the engine knows a better one. An only move is always the best.
+    /// Whether there was a real move, out of book, and the engine knows a better one.
     fn can_be_faulted(&self) -> bool {
-        self.played.is_some() && self.played != self.best()
+        self.played.is_some() && self.played != self.best() && self.notes.merit != Some(Merit::Book)
     }
 
     /// The points of winning chances that the move gave up.
-    fn drop(&self) -> f64 {
+    pub fn drop(&self) -> f64 {
         let [before, after] =
             [self.before, self.after].map(|evaluation| evaluation.win_percent(self.mover()));
         if self.can_be_faulted() { before - after } else { 0.0 }
@@ -72,6 +99,35 @@ impl ReviewedMove {
 }
 
 impl Review {
+    /// A fault that comes without its refutation takes the next move's best line, which is the same thing.
+    pub fn new(mut moves: Vec<ReviewedMove>) -> Self {
+        for next in 1..moves.len() {
+            if moves[next - 1].judgement.is_some() && moves[next - 1].notes.refutation.is_empty() {
+                moves[next - 1].notes.refutation = moves[next].best_line.clone();
+            }
+        }
+        Self { moves, variations: Vec::new() }
+    }
+
+    /// The main line, then the variations.
+    pub fn lines(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.variations)
+    }
+
+    /// Why a move was a fault, if it was one. This is worked out anew from the lines, without a search.
+    pub fn explanation(&self, ply: usize) -> Option<Explanation> {
+        Explanation::of(&self.moves[ply], self.moves[..ply].last().and_then(|previous| previous.played))
+    }
+
+    pub fn explained(&self) -> impl Iterator<Item = (&ReviewedMove, Option<Explanation>)> {
+        self.moves.iter().enumerate().map(|(ply, reviewed)| (reviewed, self.explanation(ply)))
+    }
+
+    /// The last one that the moves reach.
+    pub fn opening(&self) -> Option<Opening> {
+        self.moves.iter().rev().find_map(|mv| openings::of(&mv.reached()))
+    }
+
     /// From 0 to 100, or `None` for a side that made no move.
     pub fn accuracy(&self, side: Color) -> Option<f64> {
         let evaluations =
@@ -84,10 +140,5 @@ impl Review {
 
     pub fn count(&self, side: Color, judgement: Judgement) -> usize {
         self.moves.iter().filter(|mv| mv.mover() == side && mv.judgement == Some(judgement)).count()
-    }
-
-    /// The mistakes and blunders.
-    pub fn turning_points(&self) -> impl Iterator<Item = &ReviewedMove> {
-        self.moves.iter().filter(|mv| mv.judgement >= Some(Judgement::Mistake))
     }
 }

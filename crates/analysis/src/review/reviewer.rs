@@ -2,7 +2,7 @@
 
 use std::{
     io, mem,
-    ops::{ControlFlow, Range},
+    ops::ControlFlow,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -13,19 +13,51 @@ use plumb_engine::{Control, Engine, Limits};
 use plumb_formats::pgn::{BadGame, Game};
 
 use super::{
-    Review,
-    examine::{Finding, MainLine},
-    pool,
+    Finding, Review,
+    course::Course,
+    examine::{Findings, Stretch},
+    pool, remove_annotations, verdict,
 };
 
-/// A game is cut into stretches of this many positions, each searched from an empty hash table. So one
-/// game keeps several engines busy, and what they find does not depend on how many there are.
-const STRETCH: usize = 8;
+/// What of each game is searched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    #[default]
+    MainLine,
+    /// The user's variations too, but not those that a review has added.
+    AllLines,
+    /// The main line, unless the game carries a review of all of it.
+    Unreviewed,
+}
+
+impl Scope {
+    pub fn position_count(self, game: &Game) -> usize {
+        self.courses(game).iter().map(|course| course.searched().len()).sum()
+    }
+
+    /// The main line comes first.
+    fn courses(self, game: &Game) -> Vec<Course> {
+        let mut courses = vec![Course::main_line(game)];
+        match self {
+            Self::MainLine => {}
+            Self::AllLines => {
+                let mut own = game.clone();
+                remove_annotations(&mut own);
+                courses.extend(own.variations().into_iter().map(|first| Course::variation(&own, first)));
+            }
+            Self::Unreviewed => courses.retain(|course| {
+                Review::read_back(game).is_none_or(|review| review.moves.len() + 1 < course.searched().len())
+            }),
+        }
+        courses
+    }
+}
 
 /// Engines that review games together, each on its own thread.
 pub struct Reviewer {
     engines: Vec<Engine>,
     limits: Limits,
+    scope: Scope,
     control: Arc<Control>,
 }
 
@@ -47,19 +79,26 @@ pub enum Event {
 
 /// What passes through the pool: a stretch on its way to an engine or back, or something that only has
 /// to keep its place in the order.
-enum Item<Stretch> {
-    Stretch(Stretch),
-    EndOfGame { number: u64, game: Box<Game>, line: Arc<MainLine>, fault: Option<BadGame> },
-    Other(Event),
+enum Item<Work> {
+    Work(Work),
+    Marker(Marker),
 }
 
-type Task = Item<(Arc<MainLine>, Range<usize>)>;
+enum Marker {
+    EndOfCourse(Arc<Course>),
+    EndOfGame { number: u64, game: Box<Game>, fault: Option<BadGame> },
+    News(Event),
+}
 
 impl Reviewer {
-    /// `limits` apply to each position. There must be at least one engine.
+    /// `limits` apply to the first look at each position. There must be at least one engine.
     pub fn new(engines: Vec<Engine>, limits: Limits) -> Self {
         assert!(!engines.is_empty(), "a review needs an engine");
-        Self { engines, limits, control: Arc::default() }
+        Self { engines, limits, scope: Scope::default(), control: Arc::default() }
+    }
+
+    pub fn covering(self, scope: Scope) -> Self {
+        Self { scope, ..self }
     }
 
     /// Lets another thread end the work after the positions in hand. Unfinished games get no review.
@@ -73,7 +112,7 @@ impl Reviewer {
         game: &Game,
         mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> Option<Review> {
-        let (mut done, total) = (0, game.main_line().count() + 1);
+        let (mut done, total) = (0, self.scope.position_count(game));
         let flow = self.review_all([(1, Ok(Ok(game.clone())))].into_iter(), |event| match event {
             Event::Searched(more) => {
                 done += more;
@@ -91,45 +130,73 @@ impl Reviewer {
         games: impl Iterator<Item = (u64, io::Result<Result<Game, BadGame>>)>,
         mut listen: impl FnMut(Event) -> ControlFlow<Reason>,
     ) -> ControlFlow<Reason> {
+        let (limits, scope, control) = (&self.limits, self.scope, &self.control);
         let tasks = games.flat_map(|(number, game)| match game {
-            Ok(Ok(game)) => divide(number, game, None),
+            Ok(Ok(game)) => divide(number, game, None, scope),
             Ok(Err(mut bad)) => match bad.salvaged.take() {
-                Some(game) => divide(number, *game, Some(bad)),
-                None => vec![Item::Other(Event::Skipped(bad))],
+                Some(game) => divide(number, *game, Some(bad), scope),
+                None => vec![Item::Marker(Marker::News(Event::Skipped(bad)))],
             },
-            Err(error) => vec![Item::Other(Event::Failed(error))],
+            Err(error) => vec![Item::Marker(Marker::News(Event::Failed(error)))],
         });
-        let (limits, control) = (&self.limits, &self.control);
-        let work = |engine: &mut Engine, task: Task, is_abandoned: &AtomicBool| match task {
-            Item::Stretch((line, range)) => {
+        let work = |engine: &mut Engine, task: Item<Stretch>, is_abandoned: &AtomicBool| match task {
+            Item::Work(stretch) => {
                 let gives_up = || is_abandoned.load(Ordering::Relaxed) || control.is_stopped();
-                Item::Stretch(line.examine(range, engine, limits, gives_up))
+                Item::Work(stretch.examine(engine, limits, gives_up))
             }
-            Item::EndOfGame { number, game, line, fault } => Item::EndOfGame { number, game, line, fault },
-            Item::Other(event) => Item::Other(event),
+            Item::Marker(marker) => Item::Marker(marker),
         };
-        let mut findings: Vec<Finding> = Vec::new();
+        let mut gathered = Gathered::default();
         pool::run_in_order(&mut self.engines, tasks, work, |item| match item {
-            Item::Stretch(found) => {
-                let count = found.len();
-                findings.extend(found);
-                listen(Event::Searched(count))
+            Item::Marker(Marker::EndOfCourse(_) | Marker::EndOfGame { .. }) if control.is_stopped() => {
+                ControlFlow::Continue(())
             }
-            Item::EndOfGame { .. } if control.is_stopped() => ControlFlow::Continue(()),
-            Item::EndOfGame { number, game, line, fault } => {
-                listen(Event::Reviewed { number, game, review: line.judge(mem::take(&mut findings)), fault })
-            }
-            Item::Other(event) => listen(event),
+            item => gathered.take(item).map_or(ControlFlow::Continue(()), &mut listen),
         })
     }
 }
 
-/// A game's stretches, from its end back to its start.
-fn divide(number: u64, game: Game, fault: Option<BadGame>) -> Vec<Task> {
-    let line = Arc::new(MainLine::of(&game));
-    let ends = (1..=line.position_count()).rev().step_by(STRETCH);
-    let mut tasks: Vec<Task> =
-        ends.map(|end| Item::Stretch((line.clone(), end.saturating_sub(STRETCH)..end))).collect();
-    tasks.push(Item::EndOfGame { number, game: Box::new(game), line, fault });
+fn divide(number: u64, game: Game, fault: Option<BadGame>, scope: Scope) -> Vec<Item<Stretch>> {
+    let mut tasks = Vec::new();
+    for course in scope.courses(&game).into_iter().map(Arc::new) {
+        tasks.extend(Stretch::all_of(&course).into_iter().map(Item::Work));
+        tasks.push(Item::Marker(Marker::EndOfCourse(course)));
+    }
+    tasks.push(Item::Marker(Marker::EndOfGame { number, game: Box::new(game), fault }));
     tasks
+}
+
+/// What has come back of the game in hand.
+#[derive(Default)]
+struct Gathered {
+    findings: Vec<Finding>,
+    lines: Vec<Review>,
+}
+
+impl Gathered {
+    fn take(&mut self, item: Item<Findings>) -> Option<Event> {
+        match item {
+            Item::Work(found) => {
+                let count = found.position_count();
+                found.add_to(&mut self.findings);
+                Some(Event::Searched(count))
+            }
+            Item::Marker(Marker::EndOfCourse(course)) => {
+                let moves = verdict::judge(&course, course.searched().start, &mem::take(&mut self.findings));
+                self.lines.push(Review::new(moves));
+                None
+            }
+            Item::Marker(Marker::EndOfGame { number, game, fault }) => {
+                let mut lines = mem::take(&mut self.lines).into_iter();
+                let main_line = lines.next().or_else(|| Review::read_back(&game))?;
+                Some(Event::Reviewed {
+                    number,
+                    game,
+                    review: Review { variations: lines.collect(), ..main_line },
+                    fault,
+                })
+            }
+            Item::Marker(Marker::News(event)) => Some(event),
+        }
+    }
 }

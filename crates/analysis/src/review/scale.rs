@@ -31,8 +31,19 @@ pub enum Judgement {
 impl Evaluation {
     pub const DRAW: Self = Self::Centipawns(0);
 
+    /// Reads what `Display` writes. Some programs add a depth after a comma.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.split(',').next()?.trim();
+        let Some(mate) = text.strip_prefix('#') else {
+            let pawns = text.parse::<f64>().ok().filter(|pawns| pawns.abs() < 1e6)?;
+            return Some(Self::Centipawns((pawns * 100.0).round() as i32));
+        };
+        let winner = if mate.starts_with('-') { Color::Black } else { Color::White };
+        Some(Self::Mate { winner, moves: mate.parse::<i16>().ok()?.unsigned_abs().into() })
+    }
+
     /// A side's advantage. A mate is beyond any number.
-    fn centipawns(self, side: Color) -> i32 {
+    pub fn centipawns(self, side: Color) -> i32 {
         match self {
             Self::Centipawns(white) => [white, -white][side],
             Self::Mate { winner, .. } if winner == side => i32::MAX,
@@ -45,7 +56,7 @@ impl Evaluation {
         win_percent(self.centipawns(side).clamp(-CEILING, CEILING))
     }
 
-    fn is_mate_by(self, side: Color) -> bool {
+    pub fn is_mate_by(self, side: Color) -> bool {
         matches!(self, Self::Mate { winner, .. } if winner == side)
     }
 }
@@ -91,6 +102,10 @@ impl Judgement {
 
     pub fn name(self) -> &'static str {
         ["inaccuracy", "mistake", "blunder"][self as usize]
+    }
+
+    pub fn sentence(self) -> &'static str {
+        ["Inaccuracy.", "Mistake.", "Blunder."][self as usize]
     }
 
     /// The mark after a move, and PGN's number for it.

@@ -1,24 +1,24 @@
 //! Judge every move of the games in a PGN file.
 
-mod progress;
+mod engines;
+pub mod progress;
 mod summary;
 
 use std::{
     io::{self, ErrorKind, Write},
-    num::NonZero,
     ops::ControlFlow,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
-    thread,
 };
 
 use anyhow::{Context, bail, ensure};
+pub use engines::EngineArgs;
 use indicatif::ProgressBar;
 use plumb_analysis::{
     json::to_line,
-    review::{Event, GameReviewJson, Review, Reviewer, SkippedGameJson},
+    repertoire::Repertoire,
+    review::{Event, GameReviewJson, OtherEvals, Review, Scope, SkippedGameJson},
 };
-use plumb_engine::Limits;
 use plumb_formats::{
     pgn::{BadGame, Game},
     shard::Shard,
@@ -28,10 +28,7 @@ use crate::{
     content::Content,
     input,
     output::{self, Output},
-    solve::SearchArgs,
 };
-
-const DEFAULT_NODES: u64 = 100_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Each position gets 100000 nodes unless --nodes or --seconds is given.\n\
@@ -39,32 +36,59 @@ const DEFAULT_NODES: u64 = 100_000;
 pub struct Args {
     /// A PGN file, or - for standard input
     games: PathBuf,
-    /// Write the games with evaluations, glyphs and better lines; - is standard output
+    /// Write the games with evaluations, explanations and better lines; - is standard output
     #[arg(short, long, value_name = "OUT.pgn")]
     output: Option<PathBuf>,
     /// Print one line of JSON for each game
     #[arg(long)]
     json: bool,
-    /// Positions to search at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    /// Judge the moves of variations too
+    #[arg(long)]
+    variations: bool,
+    /// Say who left these prepared lines, and where
+    #[arg(long, value_name = "FILE.pgn")]
+    repertoire: Option<PathBuf>,
+    /// Drop the [%eval] of other programs, which is otherwise kept as text
+    #[arg(long, requires = "output")]
+    replace_evals: bool,
     /// Review every Nth game, starting with game I
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]
-    search: SearchArgs,
+    engines: EngineArgs,
     #[command(flatten)]
     text: input::TextArgs,
+}
+
+impl Args {
+    fn scope(&self) -> Scope {
+        if self.variations { Scope::AllLines } else { Scope::MainLine }
+    }
+}
+
+/// A game that cannot be read is an error here, since every game that follows it would seem to have left.
+pub fn read_repertoire(
+    path: Option<&Path>,
+    games: &Path,
+    text: input::TextArgs,
+) -> anyhow::Result<Repertoire> {
+    let mut repertoire = Repertoire::default();
+    let Some(path) = path else { return Ok(repertoire) };
+    let share_input = [path, games].into_iter().all(input::is_standard_stream);
+    ensure!(!share_input, "the games and the repertoire cannot share standard input");
+    for game in text.games(path)? {
+        repertoire
+            .add(game.with_context(|| input::cannot_read(path))?.with_context(|| input::cannot_read(path))?);
+    }
+    ensure!(!repertoire.is_empty(), "{} has no moves", input::name(path));
+    Ok(repertoire)
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut report = Report::new(&args)?;
     let games = (1..).zip(args.text.games(&args.games)?);
     let share = games.filter(|(number, game)| args.shard.contains(*number) || game.is_err());
-    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-    let engines = (0..args.threads.map_or_else(cores, usize::from)).map(|_| args.search.engine(1));
-    let limits = args.search.limits_or(Limits::default().nodes(DEFAULT_NODES));
-    let mut reviewer = Reviewer::new(engines.collect::<anyhow::Result<_>>()?, limits);
+    let mut reviewer = args.engines.reviewer()?.covering(args.scope());
 
     let flow = reviewer.review_all(share, |event| match report.take(event) {
         Ok(()) if report.is_wanted() => ControlFlow::Continue(()),
@@ -77,6 +101,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 struct Report<'a> {
     args: &'a Args,
+    repertoire: Repertoire,
     file: Option<Output>,
     replaces_input: bool,
     is_stdout_open: bool,
@@ -96,10 +121,16 @@ impl<'a> Report<'a> {
             takes_all || !replaces_input,
             "a shard cannot replace its input: the other games would be lost"
         );
-        let file = path.map(|path| Output::create(path, Content::Games, &[])).transpose()?;
-        let bar = progress::start(&args.games, args.shard);
+        let repertoire = read_repertoire(args.repertoire.as_deref(), &args.games, args.text)?;
+        let others = Vec::from_iter(args.repertoire.as_deref());
+        let file = path.map(|path| Output::create(path, Content::Games, &others)).transpose()?;
+        let (shard, scope) = (args.shard, args.scope());
+        let size =
+            move |number, game: &Game| if shard.contains(number) { scope.position_count(game) } else { 0 };
+        let bar = progress::start(&args.games, size);
         Ok(Self {
             args,
+            repertoire,
             file,
             replaces_input,
             is_stdout_open: true,
@@ -137,15 +168,18 @@ impl<'a> Report<'a> {
         self.reviewed += 1;
         self.read_in_part += u64::from(fault.is_some());
         self.bar.suspend(|| input::warn_about_game(&self.args.games, number, &game, fault));
+        let departure = self.repertoire.departure(&game);
         if self.args.json {
-            self.print(&format!(
-                "{}\n",
-                to_line(&GameReviewJson::new(number, &game, review).with_fault(fault))
-            ))?;
+            let json = GameReviewJson::new(number, &game, review).with_fault(fault);
+            self.print(&format!("{}\n", to_line(&json.with_departure(departure.as_ref()))))?;
         } else if self.args.output.is_none() || self.file.is_some() {
-            self.print(&summary::of(number, &game, review))?;
+            self.print(&summary::of(number, &game, review, departure.as_ref()))?;
         }
-        review.annotate(&mut game);
+        if self.args.output.is_none() {
+            return Ok(());
+        }
+        let other_evals = if self.args.replace_evals { OtherEvals::Replace } else { OtherEvals::KeepAsText };
+        review.annotate_with(&mut game, other_evals, departure.as_ref());
         self.save(&game.to_string())
     }
 

@@ -176,10 +176,25 @@ impl Game {
         iter::successors(Some(first), |&id| self[id].children.first().copied())
     }
 
+    /// The first move of each variation, at any depth.
+    pub fn variations(&self) -> Vec<NodeId> {
+        let (mut starts, mut next) = (vec![Self::ROOT], 0);
+        while let Some(&start) = starts.get(next) {
+            starts.extend(self.line_from(start).flat_map(|id| self[id].children.iter().skip(1)));
+            next += 1;
+        }
+        starts.split_off(1)
+    }
+
+    /// The moves from the start up to a node, and that one.
+    pub fn path_to(&self, id: NodeId) -> Vec<NodeId> {
+        let back: Vec<NodeId> = iter::successors(Some(id), |&id| self[id].parent).collect();
+        back.into_iter().rev().skip(1).collect()
+    }
+
     /// The position after a node's move, found by playing from the start.
     pub fn position_at(&self, id: NodeId) -> Position {
-        let path: Vec<NodeId> = iter::successors(Some(id), |&id| self[id].parent).collect();
-        path.iter().rev().skip(1).fold(self.start.clone(), |position, &id| play(&position, self[id].mv))
+        self.path_to(id).into_iter().fold(self.start.clone(), |position, id| play(&position, self[id].mv))
     }
 
     /// How many moves were ever added.

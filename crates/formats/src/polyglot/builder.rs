@@ -28,8 +28,18 @@ impl BookBuilder {
     }
 
     pub fn add(&mut self, game: &Game, winner: Option<Color>) {
-        let mut replay = Game::new(game.start().clone());
+        self.add_with_variations(game, winner, &[]);
+    }
+
+    /// Variations run from the start of the game. They count as drawn, and no move counts twice.
+    pub fn add_with_variations(&mut self, game: &Game, winner: Option<Color>, variations: &[Game]) {
         let mut counted = HashSet::new();
+        self.add_line(game, winner, &mut counted);
+        variations.iter().for_each(|line| self.add_line(line, None, &mut counted));
+    }
+
+    fn add_line(&mut self, game: &Game, winner: Option<Color>, counted: &mut HashSet<(u64, u16)>) {
+        let mut replay = Game::new(game.start().clone());
         for &mv in game.moves().iter().take(self.plies) {
             let (choice, side) = ((key_in(&replay), Entry::pack(mv)), replay.position().turn());
             if counted.insert(choice) {

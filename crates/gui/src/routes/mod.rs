@@ -3,6 +3,7 @@
 mod call;
 mod games;
 mod guard;
+pub mod insights;
 pub mod pgn;
 pub mod positions;
 pub mod proofs;
@@ -43,6 +44,11 @@ pub fn router(app: Arc<App>) -> Router {
         ("/explain", post(route(positions::explain))),
         ("/tree", post(route(tree::view))),
         ("/tree/marks", post(route(tree::mark))),
+        ("/players", get(route(insights::players))),
+        ("/report", get(route(insights::report))),
+        ("/report/html", get(route(insights::report_page))),
+        ("/exercises", get(route(insights::exercises)).post(route(insights::record_attempt))),
+        ("/exercises/pgn", get(route(insights::study))),
         ("/engine", get(socket::open)),
         ("/analyses", get(route(server::analyses))),
         ("/analyses/{id}", delete(route(server::delete_analysis))),

@@ -1,8 +1,8 @@
-//! What is known about a position without a search.
+//! What is known about a position without a job of the engine.
 
 use axum::response::Response;
 use plumb_analysis::{
-    explain::{self, TermScore},
+    explain::{self, TermScore, Threat},
     openings::{self, Opening},
 };
 use plumb_formats::polyglot::BookMove;
@@ -52,6 +52,7 @@ pub struct ExplanationJson {
     network: i32,
     classical: i32,
     in_check: bool,
+    threats: Vec<Threat>,
     terms: Vec<Term>,
     pieces: Vec<PieceWorth>,
 }
@@ -106,6 +107,7 @@ pub fn explain(call: Call) -> Result<Response> {
         network: explanation.network,
         classical: explanation.classical,
         in_check: game.position().in_check(),
+        threats: explain::threats(game.position()),
         terms: terms.collect(),
         pieces: pieces.collect(),
     })

@@ -1,9 +1,10 @@
 //! Reviews. Of all that a game has had, the longest that begins its main line is its present one.
 
+use plumb_analysis::review::Review;
 use plumb_formats::pgn::Game;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Store, encode, games::Record, search};
+use super::{Store, decode, encode, games::Record, search};
 use crate::{
     error::Result,
     wire::{self, ReviewJson},
@@ -21,6 +22,32 @@ impl Store {
             let values = params![id, line, encode(&review.accuracy), encode(review)];
             db.execute("INSERT OR REPLACE INTO past_reviews VALUES (?, ?, ?, ?)", values)?;
             Ok(bring_back(db, id, &game)? == Some(line))
+        })
+    }
+
+    /// Oldest first.
+    pub fn for_each_reviewed(&self, _player: &str, mut visit: impl FnMut(i64, Game, Review)) -> Result<()> {
+        let sql = "SELECT game, pgn, review FROM reviews JOIN texts USING (game) ORDER BY game";
+        self.read(|db| {
+            for row in db.prepare(sql)?.query_map([], |row| row.try_into())? {
+                let (id, pgn, review): (i64, String, String) = row?;
+                let Ok(game) = wire::read_pgn(&pgn) else { continue };
+                decode::<ReviewJson>(&review)?
+                    .read(&game)
+                    .into_iter()
+                    .for_each(|it| visit(id, game.clone(), it));
+            }
+            Ok(())
+        })
+    }
+
+    /// With the number of their reviewed games, most first.
+    pub fn reviewed_players(&self, limit: usize) -> Result<Vec<(String, u64)>> {
+        let sql = "SELECT summary ->> value AS name, count(*) FROM reviews JOIN games ON games.id = game,
+                   json_each('[\"white\", \"black\"]') WHERE name NOT IN ('', '?')
+                   GROUP BY name ORDER BY 2 DESC, name LIMIT ?";
+        self.read(|db| {
+            Ok(db.prepare(sql)?.query_map([limit], |row| row.try_into())?.collect::<Result<_, _>>()?)
         })
     }
 

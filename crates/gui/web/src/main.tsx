@@ -7,6 +7,7 @@ import { signal } from '@preact/signals';
 import { type JSX, render } from 'preact';
 import { connect } from './api/connection';
 import { GamePage } from './GamePage';
+import { InsightsView } from './insights/InsightsView';
 import { DropZone } from './library/DropZone';
 import { LibraryView } from './library/LibraryView';
 import { startSaving } from './store/openGames';
@@ -23,7 +24,8 @@ function App(): JSX.Element {
   return (
     <>
       <Header />
-      {isReady.value && (view === 'library' ? <LibraryView /> : <GamePage view={view} />)}
+      {isReady.value &&
+        (view === 'library' ? <LibraryView /> : view === 'insights' ? <InsightsView /> : <GamePage view={view} />)}
       {isReady.value && <DropZone />}
       <Notices />
     </>

@@ -13,9 +13,10 @@ import { MoveTools } from '../moves/MoveTools';
 import { MoveTree } from '../moves/MoveTree';
 import { Navigation } from '../moves/Navigation';
 import { ProofView } from '../proof/ProofView';
+import { demonstrationAt, endDemonstration, punishmentArrows } from '../review/demonstration';
 import { EvalGraph } from '../review/EvalGraph';
 import { JudgementBadge } from '../review/judgements';
-import { RetryView } from '../review/RetryView';
+import { RetryView, wasRetrying } from '../review/RetryView';
 import { ReviewCard } from '../review/ReviewCard';
 import { libraryVersion } from '../store/changes';
 import type { OpenGame } from '../store/OpenGame';
@@ -42,7 +43,7 @@ interface Props {
 
 /** Analysis and review are one board with different tools beside it. A proof or an exercise takes the board over. */
 export function AnalyseView({ game, isReview }: Props): JSX.Element {
-  const takeover = useSignal<Takeover | undefined>(undefined);
+  const takeover = useSignal<Takeover | undefined>(wasRetrying(game) ? 'retry' : undefined);
   const leave = (): unknown => (takeover.value = undefined);
   if (takeover.value === 'proof') return <ProofView game={game} onClose={leave} />;
   if (takeover.value === 'retry') return <RetryView game={game} onClose={leave} />;
@@ -68,24 +69,25 @@ function AnalysisBoard({ game, isReview, onEnter }: Props & { onEnter: (mode: Ta
   );
 
   const play = (uci: string): void => game.playLine([uci]);
-  const better =
-    isReview && verdict?.judgement && node.parent ? arrow(node.parent, verdict.best?.uci[0], 'better') : [];
+  const frame = demonstrationAt(node);
+  const judged =
+    isReview && verdict?.judgement && node.parent
+      ? [...arrow(node.parent, verdict.best.uci[0], 'better'), ...punishmentArrows(node, verdict.explanation)]
+      : [];
   return (
     <Stage
       kind={isReview ? 'review' : 'analyse'}
       board={
-        <div class="with-bar">
+        <div class="with-bar" onPointerDown={endDemonstration}>
           <Board
-            node={node}
+            node={frame?.node ?? node}
             orientation={orientation}
-            movable="both"
-            arrows={[...engineArrows(node, live), ...better]}
+            movable={frame ? undefined : 'both'}
+            arrows={frame?.arrows ?? [...engineArrows(node, live), ...judged]}
             onMove={play}
             onDraw={(drawings) => game.edit(() => (node.comment = withDrawings(node.comment, drawings)))}
           >
-            {verdict?.judgement && (
-              <JudgementBadge node={node} judgement={verdict.judgement} orientation={orientation} />
-            )}
+            {verdict && !frame && <JudgementBadge node={node} verdict={verdict} orientation={orientation} />}
             {explanation.value && <PieceWorths explanation={explanation.value} orientation={orientation} />}
           </Board>
           <EvalBar node={node} score={live.info?.lines[0]?.score ?? verdict?.score} orientation={orientation} />

@@ -19,6 +19,11 @@ export function Why({ answer: { value, problem } }: { answer: Answer<Explanation
   );
   return (
     <div class="why">
+      {value.threats.map(({ text }) => (
+        <p key={text} class="threat">
+          {text}
+        </p>
+      ))}
       <table aria-label="Terms of the evaluation">
         <thead>
           <tr>
@@ -44,7 +49,7 @@ export function Why({ answer: { value, problem } }: { answer: Answer<Explanation
         </tfoot>
       </table>
       <p class="hint">
-        This is the first impression, before any search. The board shows how much each side would lose without that
+        The table is the first impression, before any search. The board shows how much each side would lose without that
         piece.
         {value.in_check && ' The king is in check, so these numbers say little.'}
       </p>

@@ -20,13 +20,33 @@ export type ClockLimit = { remaining_ms: number, increment_ms: number, };
 
 export type Defence = { mate: number, answer: Move, uci: string, san: string, };
 
+export type Drawing = { 
+/**
+ * How many plies the combination takes.
+ */
+length: number, 
+/**
+ * The arrows belong to the position after so many plies of the line.
+ */
+plies: number, 
+/**
+ * Each from a square to a square. One that stays on its square is a ring.
+ */
+arrows: Array<[string, string]>, };
+
+export type DueExercises = { total: number, due: number, exercises: Array<Exercise>, };
+
 export type EngineLine = { score: Score, bound: Bound, wdl: Wdl, depth: number, selective_depth: number, uci: Array<string>, san: Array<string>, };
 
 export type ErrorCode = "invalid" | "forbidden" | "not_found" | "conflict" | "too_large" | "busy" | "failed";
 
-export type Explanation = { network: number, classical: number, in_check: boolean, terms: Array<Term>, pieces: Array<PieceWorth>, };
+export type Exercise = { key: string, game: number, ply: number, source: string, fen: string, chess960: boolean, fault: ReviewedMove, };
+
+export type Explanation = { network: number, classical: number, in_check: boolean, threats: Array<Threat>, terms: Array<Term>, pieces: Array<PieceWorth>, };
 
 export type Exploration = { opening: Opening | null, book: Array<BookMove>, book_error: string | null, library: LibraryPosition, };
+
+export type FaultExplanation = { text: string, consequence: string | null, motifs: Array<Motif>, missed: Array<Motif>, refutation: Line, drawing: Drawing, missed_drawing: Drawing, };
 
 export type Find = { kind: FindKind, score: Score, uci: Array<string>, san: Array<string>, };
 
@@ -58,7 +78,11 @@ export type Limits = { time_ms?: number, depth?: number, nodes?: number, clock?:
 
 export type Line = { uci: Array<string>, san: Array<string>, };
 
+export type Merit = "book" | "onlyMove" | "sacrifice";
+
 export type Message = { "type": "pong" } | { "type": "notice", message: string, } | { "type": "error" } & Refusal | { "type": "done", stopped: boolean, } | { "type": "info" } & Info | { "type": "remembered" } & Info | { "type": "find" } & Find | { "type": "growing", searches: number, nodes: number, } | { "type": "move" } & PlayedMove | { "type": "saved", analysis: SavedAnalysis, } | { "type": "proving" } & ProverProgress | { "type": "proved" } & Proved | { "type": "reviewing" } & ReviewProgress | { "type": "reviewed", game: number, review: Review, };
+
+export type Motif = "backRankMate" | "smotheredMate" | "mate" | "hangingPiece" | "fork" | "skewer" | "doubleCheck" | "discoveredAttack" | "trappedPiece" | "capturingDefender" | "pin" | "deflection" | "attraction" | "promotion" | "sacrifice";
 
 export type Move = { uci: string, san: string, };
 
@@ -68,9 +92,29 @@ export type Opening = { eco: string, name: string, };
 
 export type PieceWorth = { square: string, piece: string, worth: number, };
 
+export type Place = { 
+/**
+ * The game's number in its file, or its id in the library.
+ */
+game: number, 
+/**
+ * 1 is the game's first move.
+ */
+ply: number, 
+/**
+ * Before the move.
+ */
+fen: string, uci: string, best: string | null, 
+/**
+ * `14... Qd7?`
+ */
+label: string, text: string, points_lost: number, };
+
 export type PlayRequest = { position: Position, limits: Limits, elo: number | null, book: boolean, new_game: boolean, settings: Settings, };
 
 export type PlayedMove = { book: boolean, score: Score | null, uci: string, san: string, };
+
+export type Players = { players: Array<{ name: string, games: number, }>, };
 
 export type Position = { fen: string, variant: Variant, moves: Array<string>, };
 
@@ -94,13 +138,73 @@ salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type Refusal = { code: ErrorCode, message: string, };
 
+export type Report = { player: string, 
+/**
+ * Oldest first.
+ */
+games: Array<ReportedGame>, wins: number, draws: number, losses: number, 
+/**
+ * The mean over the games.
+ */
+accuracy: number | null, 
+/**
+ * The most useful first.
+ */
+findings: Array<{ text: string, positions: Array<Place>, }>, 
+/**
+ * Why there are no findings, if there are none.
+ */
+caveat: string | null, motifs: ReportTable, phases: ReportTable, openings: ReportTable, clock: ReportTable, 
+/**
+ * How many games were won at some point.
+ */
+winning_games: number, 
+/**
+ * For each of those that did not end so, the move that let the win go.
+ */
+unconverted: Array<Place>, 
+/**
+ * Where games left the repertoire, the most frequent first.
+ */
+repertoire: Array<{ text: string, positions: Array<Place>, }>, };
+
+export type ReportRow = { name: string, games: number, moves: number, faults: number, 
+/**
+ * Expected points: turning a sure win into a sure loss costs 1.
+ */
+points_lost: number, 
+/**
+ * Points lost in a hundred moves.
+ */
+rate: number, 
+/**
+ * The costliest.
+ */
+positions: Array<Place>, };
+
+export type ReportTable = { title: string, 
+/**
+ * Whether rows compare by their rate. Otherwise they hold only faults, and compare by their points.
+ */
+has_rates: boolean, rows: Array<ReportRow>, };
+
+export type ReportedGame = { game: number, date: string | null, is_white: boolean, opponent: string, 
+/**
+ * The player's: 1, 0.5 or 0.
+ */
+score: number | null, accuracy: number, 
+/**
+ * Without its variation.
+ */
+opening: string | null, };
+
 export type Review = { nodes: number, accuracy: Accuracy, moves: Array<ReviewedMove>, };
 
 export type ReviewProgress = { game: number, positions_done: number, positions: number, games_done: number, games: number, };
 
 export type ReviewRequest = { games: Array<number> | null, filter: Record<string, string | undefined> | null, nodes: number | null, again: boolean, settings: Settings, };
 
-export type ReviewedMove = { uci: string, san: string, before: Score, score: Score, judgement: Judgement | null, best: Line, };
+export type ReviewedMove = { uci: string, san: string, before: Score, score: Score, judgement: Judgement | null, best: Line, merit: Merit | null, has_one_answer: boolean, explanation: FaultExplanation | null, };
 
 export type SaveRequest = { name: string, };
 
@@ -121,6 +225,12 @@ export type Summary = { id: number, revision: number, created: number, updated: 
 export type Task = { "type": "play" } & PlayRequest | { "type": "analyse" } & AnalyseRequest | { "type": "save" } & SaveRequest | { "type": "grow" } & GrowRequest | { "type": "prove" } & ProveRequest | { "type": "review" } & ReviewRequest;
 
 export type Term = { name: string, white: number, black: number, middlegame: number, endgame: number, total: number, };
+
+export type Threat = { text: string, motifs: Array<Motif>, 
+/**
+ * From the position, or from a pass if the threat is the waiting side's. Empty if the game is over.
+ */
+line: Line, };
 
 export type TreeMark = "added" | "pinned" | "banned";
 

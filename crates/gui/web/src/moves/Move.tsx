@@ -5,7 +5,7 @@ import { glyphOf, hasMoveGlyph } from '../chess/glyphs';
 import { formatScore } from '../chess/score';
 import { spokenMove } from '../chess/speech';
 import type { MoveNode } from '../chess/tree';
-import { JUDGEMENTS } from '../review/judgements';
+import { symbolOf } from '../review/judgements';
 import type { OpenGame } from '../store/OpenGame';
 import { classes } from '../ui/format';
 
@@ -23,7 +23,7 @@ export function Move({ game, node, numbered, showsReview }: Props): JSX.Element 
   const verdict = showsReview ? game.verdicts.value.get(node) : undefined;
   const judgement = verdict?.judgement;
   const glyphs = node.nags.map(glyphOf);
-  const judged = judgement && !hasMoveGlyph(node.nags) ? JUDGEMENTS[judgement].symbol : '';
+  const judged = verdict && !hasMoveGlyph(node.nags) ? symbolOf(verdict) : '';
   return (
     <button
       class={classes('move', judgement)}

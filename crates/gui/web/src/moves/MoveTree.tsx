@@ -4,6 +4,7 @@ import { proseOf } from '../chess/comments';
 import { prettyResult } from '../chess/ending';
 import type { MoveNode } from '../chess/tree';
 import { BetterLine } from '../review/BetterLine';
+import { hasRemark } from '../review/judgements';
 import type { OpenGame } from '../store/OpenGame';
 import { Move } from './Move';
 
@@ -87,7 +88,9 @@ function notesOn(game: OpenGame, node: MoveNode): JSX.Element[] {
   const verdict = game.verdicts.value.get(node);
   return [
     ...comments([...node.commentsBefore, ...node.comments, ...node.commentsAfter]),
-    ...(verdict?.judgement ? [<BetterLine game={game} node={node} verdict={verdict} />] : []),
+    ...(verdict && hasRemark(verdict, game.verdicts.value.get(node.children[0] ?? game.game.root))
+      ? [<BetterLine game={game} node={node} verdict={verdict} />]
+      : []),
     ...alternativesTo(game, node),
   ];
 }

@@ -8,7 +8,7 @@ import { useKeys } from './listeners';
 import { addressOf, route, VIEWS } from './route';
 import { isDark, toggleTheme } from './theme';
 
-const TITLES = { play: 'Play', analyse: 'Analyse', review: 'Review', library: 'Library' };
+const TITLES = { play: 'Play', analyse: 'Analyse', review: 'Review', library: 'Library', insights: 'Insights' };
 
 export function Header(): JSX.Element {
   const showsHelp = useSignal(false);

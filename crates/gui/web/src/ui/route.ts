@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import type { OpenGame } from '../store/OpenGame';
 import { keepOpen } from '../store/openGames';
 
-export const VIEWS = ['play', 'analyse', 'review', 'library'] as const;
+export const VIEWS = ['play', 'analyse', 'review', 'library', 'insights'] as const;
 export type View = (typeof VIEWS)[number];
 
 export interface Route {

@@ -1,4 +1,7 @@
-//! Why a position scores what it does: the classical terms, and what each piece is worth to the network.
+//! Why a position scores what it does: its mates and threats, the classical terms, and what each piece is
+//! worth to the network.
+
+mod threats;
 
 use plumb_board::{Color, Piece, Position, Square};
 use plumb_eval::{
@@ -7,6 +10,7 @@ use plumb_eval::{
     nnue::Network,
     wdl::WdlModel,
 };
+pub use threats::{Threat, threats};
 
 /// All scores are White's view, in the centipawns of the engine's own output.
 #[derive(Clone, Debug)]
@@ -50,7 +54,7 @@ pub fn explain(position: &Position) -> Explanation {
     }
 }
 
-fn terms(position: &Position, mop_up_bonus: i32) -> Vec<TermScore> {
+pub(crate) fn terms(position: &Position, mop_up_bonus: i32) -> Vec<TermScore> {
     let features = classical::features(position);
     let sum = |wanted: &dyn Fn(&Feature) -> bool| {
         features.iter().filter(|feature| wanted(feature)).map(Feature::value).sum()

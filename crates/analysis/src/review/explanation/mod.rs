@@ -1,0 +1,145 @@
+//! Why a move was a fault, read off two of the engine's lines: the one that punishes it, and the better one.
+
+mod positional;
+mod tactical;
+#[cfg(test)]
+mod tests;
+
+use plumb_board::{Move, Position};
+
+use super::{Evaluation, ReviewedMove};
+use crate::tactics::{Combination, Drawing, Line, Material, Motif};
+
+/// A win of material counts as the reason only if the score falls by this many centipawns for each pawn.
+/// Otherwise the loser has something for it.
+const CENTIPAWNS_FOR_A_PAWN: i32 = 35;
+/// A single pawn that falls later than this may be the engine's taste rather than a need.
+const MOST_PLIES_FOR_A_PAWN: usize = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// Sentences that start with the move, and name the better one.
+    pub text: String,
+    /// What the move allowed, in a sentence that does not give the better move away.
+    pub consequence: Option<String>,
+    pub cause: Cause,
+    /// Of the punishment, the most telling first.
+    pub motifs: Vec<Motif>,
+    /// Of the better line.
+    pub missed: Vec<Motif>,
+    /// From the position after the move, as far as the text speaks of it.
+    pub refutation: Vec<Move>,
+    /// Along the refutation.
+    pub drawing: Drawing,
+    /// Along the better line.
+    pub missed_drawing: Drawing,
+}
+
+/// The main thing that went wrong. Material may change hands without a motif.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Allowed(Option<Motif>),
+    Missed(Option<Motif>),
+    Draw,
+    Positional,
+}
+
+/// A faulted move with both lines.
+struct Fault<'a> {
+    reviewed: &'a ReviewedMove,
+    played: Move,
+    /// The opponent's move before it.
+    previous: Option<Move>,
+    refutation: Line,
+    better: Line,
+}
+
+impl Explanation {
+    /// `None` for a move that is no fault.
+    pub(super) fn of(reviewed: &ReviewedMove, previous: Option<Move>) -> Option<Self> {
+        let (played, _, _) = (reviewed.played?, reviewed.judgement?, reviewed.best()?);
+        let refutation = Line::new(&reviewed.position.play(played), &reviewed.notes.refutation);
+        let better = Line::new(&reviewed.position, &reviewed.best_line);
+        Some(Fault { reviewed, played, previous, refutation, better }.explain())
+    }
+}
+
+impl Fault<'_> {
+    fn explain(&self) -> Explanation {
+        let (punishment, chance) = (self.punishment(), self.chance());
+        let allowed = punishment.as_ref().map(|it| self.allowed(it)).or_else(|| self.drawn());
+        let missed = chance.as_ref().map(|it| self.missed(it));
+        let (label, best) = (self.reviewed.label(), self.better.write(0..1));
+        let (allowed, text, cause) = match (allowed, missed) {
+            (Some(allowed), Some(missed)) => {
+                let text = format!("{label} {}. It also {}.", allowed.words, missed.words);
+                (Some(allowed.clone()), text, allowed.cause)
+            }
+            (None, Some(missed)) => (None, format!("{label} {}.", missed.words), missed.cause),
+            (allowed, None) => {
+                let allowed = allowed.unwrap_or_else(|| self.positional());
+                (Some(allowed.clone()), format!("{label} {}. {best} was best.", allowed.words), allowed.cause)
+            }
+        };
+        let motifs = |found: &Option<Combination>| found.iter().flat_map(Combination::motifs).collect();
+        let drawing =
+            |found: &Option<Combination>| found.as_ref().map(Combination::drawing).unwrap_or_default();
+        Explanation {
+            text,
+            cause,
+            motifs: motifs(&punishment),
+            missed: motifs(&chance),
+            refutation: self.refutation.first(allowed.as_ref().map_or(1, |it| it.plies)).moves().to_vec(),
+            consequence: allowed.map(|allowed| format!("{label} {}.", allowed.words)),
+            drawing: drawing(&punishment),
+            missed_drawing: drawing(&chance),
+        }
+    }
+
+    fn before(&self) -> &Position {
+        &self.reviewed.position
+    }
+
+    /// What the opponent now gets, and would not have got after the better move.
+    fn punishment(&self) -> Option<Combination> {
+        let found = Combination::find(&self.refutation, self.before())?;
+        self.is_borne_out(&found, self.reviewed.after, -self.balance_after(&self.better)).then_some(found)
+    }
+
+    /// What the better move would have got, and the played one does not.
+    fn chance(&self) -> Option<Combination> {
+        let found = Combination::find(&self.better, self.before())?;
+        self.is_borne_out(&found, self.reviewed.before, self.balance_after(&self.refutation)).then_some(found)
+    }
+
+    /// `otherwise` is what the combination's attacker wins in the other line.
+    fn is_borne_out(&self, combination: &Combination, evaluation: Evaluation, otherwise: i32) -> bool {
+        if combination.is_mate() {
+            return evaluation.is_mate_by(combination.line.attacker());
+        }
+        let (gain, plies) = (combination.gain.pawns(), combination.line.plies());
+        let extra = gain - otherwise.max(0);
+        let is_felt = plies <= 2 || self.centipawns_lost() >= extra * CENTIPAWNS_FOR_A_PAWN;
+        extra > 0 && is_felt && (extra > 1 || plies <= MOST_PLIES_FOR_A_PAWN)
+    }
+
+    /// The pawns that the mover is up by the end of one of the two lines, against what it had before.
+    fn balance_after(&self, line: &Line) -> i32 {
+        let (end, mover) = (line.at(line.calm_points().next_back().unwrap_or(0)), self.reviewed.mover());
+        (Material::of(end, mover) - Material::of(self.before(), mover)).pawns()
+    }
+
+    fn centipawns_lost(&self) -> i32 {
+        let ReviewedMove { before, after, .. } = self.reviewed;
+        before.centipawns(self.reviewed.mover()).saturating_sub(after.centipawns(self.reviewed.mover()))
+    }
+}
+
+/// What a move does, as the rest of a sentence that starts with it.
+#[derive(Clone)]
+struct Charge {
+    words: String,
+    cause: Cause,
+    /// How much of its line shows it.
+    plies: usize,
+}

@@ -1,0 +1,126 @@
+//! The words for a fault that allows or misses something forced.
+
+use plumb_board::Role;
+
+use super::{Cause, Charge, Evaluation, Fault};
+use crate::tactics::{Combination, Motif, attacks_from, is_en_prise, is_loose, role_on, value, words};
+
+impl Fault<'_> {
+    pub(super) fn allowed(&self, punishment: &Combination) -> Charge {
+        let (gain, proof) = (punishment.gain.words(), punishment.proof());
+        let mut words = match punishment.key_pattern().map(|pattern| pattern.motif) {
+            _ if punishment.is_mate() => format!("allows {}", punishment.mate_words()),
+            _ if punishment.promotes() => format!("lets a pawn promote: {proof}"),
+            _ if is_plain_capture(punishment) => self.left_en_prise(punishment),
+            Some(Motif::TrappedPiece | Motif::CapturingDefender) | None => format!("loses {gain}: {proof}"),
+            Some(motif) => format!("loses {gain} to a {}: {proof}", motif.name()),
+        };
+        words += afterword(punishment);
+        // So little material does not tell how bad it is.
+        if !punishment.is_mate()
+            && afterword(punishment).is_empty()
+            && self.centipawns_lost() > 250 * punishment.gain.pawns()
+        {
+            words += &format!(", and {}", self.standing_after());
+        }
+        Charge { words, cause: Cause::Allowed(main_motif(punishment)), plies: punishment.line.plies() }
+    }
+
+    /// Says how the piece came to be there for the taking.
+    fn left_en_prise(&self, punishment: &Combination) -> String {
+        let (line, gain) = (&punishment.line, punishment.gain.words());
+        let (after, square, moves) = (line.at(0), line.moves()[0].to(), line.write(0..line.plies()));
+        let (role, victim) = (role_on(after, square), words::piece(after, square));
+        let lapse = if self.played.is_capture() && square == self.played.to() {
+            return format!("loses {gain}: {moves}");
+        } else if square == self.played.to() || self.before().piece_at(square).is_none() {
+            format!("puts the {} where it can be taken", words::role_name(role))
+        } else if is_en_prise(self.before(), square) {
+            format!("ignores the threat to {victim}")
+        } else if !attacks_from(self.before(), self.played.from()).contains(square) {
+            format!("exposes {victim}")
+        } else if is_loose(after, square) {
+            format!("leaves {victim} unguarded")
+        } else {
+            format!("takes a guard away from {victim}")
+        };
+        let is_free = line.plies() == 1 && punishment.gain.pawns() == value(role);
+        format!("{lapse}: {moves} wins {}", if is_free { "it" } else { &gain })
+    }
+
+    pub(super) fn missed(&self, chance: &Combination) -> Charge {
+        let (gain, proof, first) = (chance.gain.words(), chance.proof(), chance.line.moves()[0]);
+        let takes_back = self.previous.is_some_and(|mv| mv.is_capture() && mv.to() == first.to());
+        let victim = words::piece(self.before(), first.to());
+        let words = match chance.key_pattern().map(|pattern| pattern.motif) {
+            _ if chance.is_mate() => format!("misses {}", chance.mate_words()),
+            _ if chance.promotes() => format!("misses the chance to promote: {proof}"),
+            _ if is_plain_capture(chance) && takes_back => format!("fails to take back {victim}: {proof}"),
+            _ if is_plain_capture(chance) => format!("misses that {proof} wins {gain}"),
+            Some(Motif::TrappedPiece | Motif::CapturingDefender) | None => {
+                format!("misses the chance to win {gain}: {proof}")
+            }
+            Some(motif) => format!("misses a {} that wins {gain}: {proof}", motif.name()),
+        };
+        Charge {
+            words: words + afterword(chance),
+            cause: Cause::Missed(main_motif(chance)),
+            plies: chance.line.plies(),
+        }
+    }
+
+    /// A draw by the rules, on the board or at the end of the refutation, for a mover that had more.
+    pub(super) fn drawn(&self) -> Option<Charge> {
+        let line = &self.refutation;
+        let repeats = |plies| (0..plies).any(|earlier| line.at(earlier).key() == line.at(plies).key());
+        let is_stalemate = |plies| line.at(plies).legal_move_count() == 0 && !line.at(plies).in_check();
+        let is_bare = |plies| line.at(plies).has_insufficient_material();
+        let end = (0..=line.plies()).find(|&plies| repeats(plies) || is_stalemate(plies) || is_bare(plies));
+        let moves = line.write(0..end.unwrap_or(0));
+        let words = match end.filter(|_| self.reviewed.after == Evaluation::DRAW) {
+            Some(0) if is_stalemate(0) => {
+                format!("is stalemate: {} has no move, and is not in check", line.attacker())
+            }
+            Some(0) => "leaves too little material to mate with".to_owned(),
+            Some(plies) if is_stalemate(plies) => format!("allows stalemate: {moves}"),
+            Some(plies) if is_bare(plies) => format!("allows a dead draw: {moves}"),
+            Some(plies) if (1..=plies).step_by(2).all(|plies| line.at(plies).in_check()) => {
+                format!("allows perpetual check: {moves}")
+            }
+            None if line.plies() == 0 && self.reviewed.after == Evaluation::DRAW => {
+                match line.at(0).halfmove_clock() {
+                    100.. => "allows a draw by the fifty-move rule".to_owned(),
+                    8.. => "allows a draw by repetition".to_owned(),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        Some(Charge { words, cause: Cause::Draw, plies: end.unwrap_or(0) })
+    }
+}
+
+/// Answers the reader who sees that the piece is guarded.
+fn afterword(combination: &Combination) -> &'static str {
+    if combination.ends_with_a_poisoned_piece() { ", and taking back is no better" } else { "" }
+}
+
+/// One capture does it, with at most a recapture.
+fn is_plain_capture(combination: &Combination) -> bool {
+    let (line, first) = (&combination.line, combination.line.moves()[0]);
+    let is_short = line.plies() == 1 || (line.plies() == 2 && line.takes_back(1));
+    is_short && first.is_capture() && !first.is_en_passant() && combination.key_pattern().is_none()
+}
+
+/// To a player, a piece that a lesser one can simply take hangs too.
+fn main_motif(combination: &Combination) -> Option<Motif> {
+    if combination.is_mate() {
+        Some(Motif::Mate)
+    } else if combination.promotes() {
+        Some(Motif::Promotion)
+    } else if is_plain_capture(combination) {
+        (combination.line.captured(0) != Some(Role::Pawn)).then_some(Motif::HangingPiece)
+    } else {
+        combination.key_pattern().map(|pattern| pattern.motif)
+    }
+}

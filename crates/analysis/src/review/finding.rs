@@ -1,0 +1,112 @@
+//! What the engine says of one position.
+
+use plumb_board::{Color, Ending, Game, Move, Position};
+use plumb_engine::{Engine, Limits, Score};
+
+use super::{Evaluation, Judgement};
+
+/// Lichess's centipawns in one of ours. `scripts/review_agreement.py` fits it.
+const LICHESS_CENTIPAWNS: f64 = 0.96;
+/// No evaluation is shown as more than this, which is what a tablebase win comes to.
+const CERTAIN_WIN: i32 = 10_000;
+/// A mate is kept whole.
+const MOST_PLIES_IN_A_LINE: usize = 10;
+const PLIES_TO_EXPLAIN: usize = 8;
+/// In hundredths of the nodes that found the line.
+const LENGTHENING: u64 = 8;
+
+#[derive(Clone)]
+pub struct Finding {
+    pub evaluation: Evaluation,
+    pub line: Vec<Move>,
+    /// What the search cost. Further searches of the position are measured by it, whatever limited this one.
+    pub nodes: u64,
+    /// A deeper search has been made, or could tell no more.
+    pub is_confirmed: bool,
+    /// A move that was found to be far better than any other.
+    pub only_move: Option<Move>,
+}
+
+impl Finding {
+    /// A draw that could be claimed ends the game only if nobody `played_on`.
+    pub fn search(game: &Game, played_on: bool, engine: &mut Engine, limits: &Limits) -> Self {
+        let ending = game.ending();
+        let over =
+            |evaluation| Self { evaluation, line: Vec::new(), nodes: 0, is_confirmed: true, only_move: None };
+        match ending {
+            Some(Ending::Checkmate { winner }) => return over(Evaluation::Mate { winner, moves: 0 }),
+            Some(_) if !played_on => return over(Evaluation::DRAW),
+            _ => {}
+        }
+        let analysis = engine.search(game, limits);
+        let Some(best) = analysis.lines.into_iter().next() else { return over(Evaluation::DRAW) };
+        // The players went on, but the side to move could have taken the draw.
+        let is_worse = matches!(best.score, Score::Centipawns(..0) | Score::Mate(..0));
+        let score = if ending.is_some() && is_worse { Score::Centipawns(0) } else { best.score };
+        let mut finding = Self {
+            evaluation: evaluation(score, game.position().turn()),
+            line: Vec::new(),
+            nodes: analysis.nodes,
+            is_confirmed: matches!(score, Score::Mate(_)),
+            only_move: None,
+        };
+        finding.extend(best.moves);
+        finding
+    }
+
+    pub fn best(&self) -> Option<Move> {
+        self.line.first().copied()
+    }
+
+    /// Limits for a search that costs so many hundredths of this one.
+    pub fn share(&self, hundredths: u64) -> Limits {
+        Limits::default().nodes((self.nodes * hundredths / 100).max(1))
+    }
+
+    /// A search that is cut off as its score rises gives only one move, which explains nothing.
+    pub fn lengthen(&mut self, mut game: Game, engine: &mut Engine) {
+        let mut played = 0;
+        while (played + 1..PLIES_TO_EXPLAIN).contains(&self.line.len()) {
+            self.line[played..].iter().for_each(|&mv| game.play(mv).expect("the engine's moves are legal"));
+            played = self.line.len();
+            self.extend(Self::search(&game, false, engine, &self.share(LENGTHENING)).line);
+        }
+    }
+
+    fn extend(&mut self, moves: impl IntoIterator<Item = Move>) {
+        self.line.extend(moves);
+        if !matches!(self.evaluation, Evaluation::Mate { .. }) {
+            self.line.truncate(MOST_PLIES_IN_A_LINE);
+        }
+    }
+
+    /// Takes the later search's word where the move was forced, or proved clearly stronger than the
+    /// engine expected. The blame for what it achieves then falls on the move that allowed it.
+    pub fn learn_from(&mut self, played: Move, position: &Position, after: &Self) {
+        let mover = position.turn();
+        let is_stronger = Judgement::of(mover, after.evaluation, self.evaluation).is_some();
+        if is_stronger || position.legal_move_count() == 1 {
+            self.evaluation = match after.evaluation {
+                Evaluation::Mate { winner, moves } => {
+                    Evaluation::Mate { winner, moves: moves + u32::from(winner == mover) }
+                }
+                other => other,
+            };
+            self.line = vec![played];
+            self.extend(after.line.iter().copied());
+        }
+    }
+}
+
+pub fn evaluation(score: Score, turn: Color) -> Evaluation {
+    match score {
+        Score::Mate(moves) => {
+            Evaluation::Mate { winner: if moves > 0 { turn } else { !turn }, moves: moves.unsigned_abs() }
+        }
+        Score::Centipawns(ours) => {
+            let own =
+                ((f64::from(ours) * LICHESS_CENTIPAWNS).round() as i32).clamp(-CERTAIN_WIN, CERTAIN_WIN);
+            Evaluation::Centipawns([own, -own][turn])
+        }
+    }
+}
