@@ -118,6 +118,10 @@ def proofs(plan: Plan) -> Commands:
     yield script("scripts/prove_suite.py", plan.args.plumb, plan.suite("mates"), "--jobs", 4)
 
 
+def problems(plan: Plan) -> Commands:
+    yield script("benchmarks/problems.py", plan.args.plumb, plan.suite("mates"), "--positions", plan.size(100, 5))
+
+
 def endings(plan: Plan) -> Commands:
     both = plan.args.plumb, plan.data("syzygy")
     yield script("scripts/won_endings.py", *both, "--nodes", 2000, "--positions", plan.size(200, 1))
@@ -160,7 +164,7 @@ def board(plan: Plan) -> Commands:
 
 PARTS: dict[str, Callable[[Plan], Commands]] = {
     part.__name__: part
-    for part in [speed, perft, board, review, resuming, trees, endings, proofs, levels, techniques, threads, suites, strength]
+    for part in [speed, perft, board, review, resuming, trees, endings, proofs, problems, levels, techniques, threads, suites, strength]
 }
 
 

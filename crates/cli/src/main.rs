@@ -10,6 +10,7 @@ mod interrupt;
 mod output;
 #[cfg(feature = "play")]
 mod play;
+mod problem;
 mod prove;
 mod report;
 mod review;
@@ -48,6 +49,8 @@ enum Command {
     Explain(explain::Args),
     /// Look for a forced mate, and write out its proof
     Prove(prove::Args),
+    /// Test a chess problem for soundness: keys, variations, duals, tries and set play
+    Problem(problem::Args),
     /// Check a mate proof with the rules alone
     Verify(verify::Args),
     /// Run an EPD test suite
@@ -97,6 +100,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
         Command::Report(args) => report::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Problem(args) => problem::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Book(args) => book::run(args),

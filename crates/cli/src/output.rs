@@ -42,6 +42,10 @@ impl Output {
         Ok(Self { draft: check(path, content, others)?, path: path.to_owned(), found, is_empty: true })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
     /// Whether a file with something in it would be replaced.
     pub fn replaces_something(&self) -> bool {
         self.found.is_some_and(|found| found.length > 0)

@@ -44,7 +44,7 @@ pub struct Args {
     /// Write the whole proof, for `plumb verify` or any other checker
     #[arg(long, value_name = "FILE.epd")]
     proof: Option<PathBuf>,
-    /// Write the proof's main lines
+    /// Write a line of the proof for each different mate
     #[arg(long, value_name = "FILE.pgn")]
     pgn: Option<PathBuf>,
 }

@@ -133,8 +133,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             Err(bad) => {
                 tally.skipped += 1;
                 input::warn(&args.suite, &format!("skipped {bad}"));
-                let BadLine { line, cause } = bad;
-                args.json.then(|| print(to_line(&SkippedLineJson { line, error: cause }))).transpose()?;
+                args.json.then(|| print(to_line(&SkippedLineJson::from(bad)))).transpose()?;
             }
         }
     }
@@ -188,7 +187,13 @@ impl<'a> AttemptJson<'a> {
 }
 
 #[derive(Serialize)]
-struct SkippedLineJson {
+pub struct SkippedLineJson {
     line: u64,
     error: String,
+}
+
+impl From<BadLine> for SkippedLineJson {
+    fn from(BadLine { line, cause }: BadLine) -> Self {
+        Self { line, error: cause }
+    }
 }

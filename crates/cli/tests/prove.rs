@@ -1,4 +1,4 @@
-//! `prove` and `verify`, end to end.
+//! `prove`, `problem` and `verify`, end to end.
 
 #[cfg(unix)]
 mod signals;
@@ -44,9 +44,14 @@ fn a_written_proof_verifies_and_a_cut_one_does_not() {
             .contains("mates in 2, starting with Ra6")
     );
     assert!(plumb("verify p.epd").1.contains("White mates in at most 2, proved over 8 positions"));
-    assert_eq!(fs::read_to_string(file("p.pgn")).unwrap().matches('#').count(), 7);
 
     let pgn = fs::read_to_string(file("p.pgn")).unwrap();
+    // Six of the seven defences allow the same mate.
+    assert_eq!(
+        ["2. b7#", "2. Rxa7#", "Rxa7# also meets"].map(|part| pgn.matches(part).count()),
+        [1; 3],
+        "{pgn}"
+    );
     let tags: Vec<_> = pgn.lines().take(7).map(|line| line.split(' ').next().unwrap()).collect();
     assert_eq!(tags, ["[Event", "[Site", "[Date", "[Round", "[White", "[Black", "[Result"]);
 
@@ -54,6 +59,23 @@ fn a_written_proof_verifies_and_a_cut_one_does_not() {
     fs::write(file("p.epd"), proof.trim_end().rsplit_once('\n').unwrap().0).unwrap();
     let (holds, message) = plumb("verify p.epd");
     assert!(!holds && message.contains("line 1: no line gives a shorter mate after Ra6"), "{message}");
+}
+
+#[test]
+fn a_file_of_problems_is_tested_line_by_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = ["7k/8/8/8/8/8/1R6/R3K3 w - - dm 2;", MORPHY, &format!("{MORPHY} dm 2; id \"Morphy\";")];
+    fs::write(folder.path().join("p.epd"), lines.join("\n")).unwrap();
+    let (is_all_done, text) = plumb(folder.path(), "problem p.epd --json --pgn p.pgn");
+    let rows: Vec<Value> = text.lines().take(3).map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((&rows[0]["keys"], &rows[0]["verdict"]), (&json!(["a1a7", "b2b7"]), &json!("cooked")));
+    assert!(!is_all_done && rows[1]["error"].as_str().unwrap().contains("--mate"));
+    assert_eq!(rows[2]["solutions"][0]["variations"][0]["answers"][0]["san"], "b7#");
+    let pgn = fs::read_to_string(folder.path().join("p.pgn")).unwrap();
+    assert!(pgn.matches("[Event \"Mate in 2\"]").count() == 2 && pgn.contains("Morphy"), "{pgn}");
+
+    let (is_all_done, text) = plumb(folder.path(), "problem startpos --mate 30 --seconds 0.01");
+    assert!(is_all_done && text.contains("Undecided: no key so far. Time ran out"), "{text}");
 }
 
 fn prove(folder: &Path, arguments: &str) -> Command {

@@ -58,7 +58,7 @@ pub enum Verdict {
 
 /// So many megabytes could not be had.
 #[derive(Clone, Copy, Debug)]
-pub struct NoMemory(u32);
+pub struct NoMemory(pub(crate) u32);
 
 impl ProveJob<'_> {
     /// `report` hears a few times a second how it goes.

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::{
     play::PlayedMove,
+    problem::Solved,
     prove::{ProvedJson, ProverProgress},
     review::ReviewProgress,
 };
@@ -34,6 +35,8 @@ pub enum Message {
     Saved { analysis: SavedAnalysisJson },
     Proving(ProverProgress),
     Proved(ProvedJson),
+    Solving { nodes: u64, time_ms: u64 },
+    Solved(Solved),
     Reviewing(ReviewProgress),
     Reviewed { game: i64, review: ReviewJson },
 }

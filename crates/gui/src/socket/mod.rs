@@ -8,6 +8,7 @@ mod job;
 mod memory;
 pub mod message;
 mod play;
+mod problem;
 mod prove;
 mod review;
 mod search;

@@ -20,6 +20,7 @@ use super::{
     job::Job,
     message::Message,
     play::Play,
+    problem::Problem,
     prove::Prove,
     review::Review,
     search::Session,
@@ -41,6 +42,7 @@ pub enum Task {
     Save(Save),
     Grow(Grow),
     Prove(Prove),
+    Problem(Problem),
     Review(Review),
 }
 
@@ -52,6 +54,7 @@ impl Task {
             "grow" => wire::from_value(fields).map(Self::Grow),
             "save" => wire::from_value(fields).map(Self::Save),
             "prove" => wire::from_value(fields).map(Self::Prove),
+            "problem" => wire::from_value(fields).map(Self::Problem),
             "review" => wire::from_value(fields).map(Self::Review),
             _ => Err(invalid(format!("there is no request of the type '{kind}'"))),
         }
@@ -68,6 +71,7 @@ impl Task {
             Self::Grow(grow) => grow.run(app, job),
             Self::Save(save) => save.run(app, session.as_ref()),
             Self::Prove(prove) => prove.run(app, job),
+            Self::Problem(problem) => problem.run(job),
             Self::Review(review) => review.run(app, job),
         }
     }

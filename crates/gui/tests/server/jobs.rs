@@ -36,6 +36,19 @@ fn a_proof_answers_every_defence() {
 }
 
 #[test]
+fn a_problem_is_tested_and_can_be_stopped() {
+    let client = Client::new();
+    let mut socket = client.socket();
+    let position = json!({ "fen": "7k/8/8/8/8/8/1R6/R3K3 w - - 0 1" });
+    let solved = socket.ask("problem", json!({ "position": position, "mate": 2 }), "solved");
+    assert_eq!((&solved["keys"], &solved["summary"]), (&json!(["a1a7", "b2b7"]), &json!("Cooked: 2 keys.")));
+
+    socket.send("problem", 2, json!({ "mate": 30, "time_ms": 3_600_000 }));
+    socket.send("stop", 2, json!({}));
+    assert_eq!(socket.wait_for("solved")["timed_out"], true);
+}
+
+#[test]
 fn a_review_is_kept_while_its_main_line_is() {
     let client = Client::new();
     client.import(FOOLS_MATE);

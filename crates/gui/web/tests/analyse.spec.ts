@@ -123,6 +123,24 @@ test('walks a proof', async ({ tab, page }) => {
   await expect(tab.moves).toHaveText(['Ra6', 'Bc7', 'Rxa7#']);
 });
 
+test('tests a problem', async ({ tab, page }) => {
+  await tab.open('#/analyse', { engineOn: false });
+  await tab.paste(MATE_IN_TWO);
+  await tab.press('Prove mate');
+  await expect(page.getByRole('heading', { name: /^Proved/ })).toBeVisible();
+  await tab.press('Test as a problem');
+  await expect(page.getByRole('status')).toHaveText('Sound: one key, and no duals.');
+  const solution = page.getByRole('region', { name: 'Solution', exact: true });
+  await expect(solution).toContainText('1.Ra6!zugzwang1…bxa62.b7#');
+  await solution.getByRole('button', { name: 'b7#' }).click();
+  await expect(tab.board).toHaveAttribute('data-fen', /^kbK5\/pP6\/p7/);
+  expect(await tab.download(() => tab.press('PGN'))).toContain('1. Ra6 $1');
+
+  await page.getByLabel('Mate in', { exact: true }).fill('1');
+  await tab.press('Test');
+  await expect(page.getByRole('status')).toHaveText('No solution in 1.');
+});
+
 test('sets up a position, and explains it', async ({ tab, page }) => {
   await tab.open('#/analyse', { engineOn: false });
   await tab.press('Set up');

@@ -146,7 +146,9 @@ export class Tab {
     await this.page.evaluate((text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', text);
-      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+      // Firefox ignores the data that is given to the constructor.
+      const paste = new ClipboardEvent('paste', { bubbles: true });
+      document.body.dispatchEvent(Object.defineProperty(paste, 'clipboardData', { value: clipboardData }));
     }, text);
     await this.page.waitForURL((url) => url.href !== address && /(\/\d+|library)$/.test(url.hash));
   }

@@ -17,7 +17,7 @@ interface Listener {
   reject: (error: ApiError) => void;
 }
 
-const LAST_ANSWERS = ['move', 'done', 'saved', 'proved', 'pong'];
+const LAST_ANSWERS = ['move', 'done', 'saved', 'proved', 'solved', 'pong'];
 
 /** One engine of the server. It connects when it is first needed, and again after a loss. */
 export class EngineSocket {

@@ -19,6 +19,7 @@ export interface Answers {
   review: OfType<'done'>;
   grow: OfType<'done'>;
   prove: OfType<'proved'>;
+  problem: OfType<'solved'>;
   ping: OfType<'pong'>;
   save: OfType<'saved'>;
 }

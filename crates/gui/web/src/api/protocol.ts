@@ -4,6 +4,24 @@ export type Accuracy = { white: number | null, black: number | null, };
 
 export type AnalyseRequest = { position: Position, lines: number | null, exclude: Array<string>, limits: Limits, resume: number | null, go_on: boolean, recall: boolean, settings: Settings, };
 
+export type Attack = { 
+/**
+ * In how many moves it mates, counting itself. For a try, in how many it was meant to.
+ */
+mate: number, 
+/**
+ * The quickest mates if the defender could pass.
+ */
+threats: Array<Attack>, 
+/**
+ * It is no check and threatens nothing.
+ */
+zugzwang: boolean, variations: Array<ProblemVariation>, 
+/**
+ * A try's only defence.
+ */
+refutation: NamedMove | null, uci: string, san: string, };
+
 export type BadGame = { game: number, line: number, message: string, };
 
 export type BadGames = { failed: number, 
@@ -80,11 +98,13 @@ export type Line = { uci: Array<string>, san: Array<string>, };
 
 export type Merit = "book" | "onlyMove" | "sacrifice";
 
-export type Message = { "type": "pong" } | { "type": "notice", message: string, } | { "type": "error" } & Refusal | { "type": "done", stopped: boolean, } | { "type": "info" } & Info | { "type": "remembered" } & Info | { "type": "find" } & Find | { "type": "growing", searches: number, nodes: number, } | { "type": "move" } & PlayedMove | { "type": "saved", analysis: SavedAnalysis, } | { "type": "proving" } & ProverProgress | { "type": "proved" } & Proved | { "type": "reviewing" } & ReviewProgress | { "type": "reviewed", game: number, review: Review, };
+export type Message = { "type": "pong" } | { "type": "notice", message: string, } | { "type": "error" } & Refusal | { "type": "done", stopped: boolean, } | { "type": "info" } & Info | { "type": "remembered" } & Info | { "type": "find" } & Find | { "type": "growing", searches: number, nodes: number, } | { "type": "move" } & PlayedMove | { "type": "saved", analysis: SavedAnalysis, } | { "type": "proving" } & ProverProgress | { "type": "proved" } & Proved | { "type": "solving", nodes: number, time_ms: number, } | { "type": "solved" } & Solved | { "type": "reviewing" } & ReviewProgress | { "type": "reviewed", game: number, review: Review, };
 
 export type Motif = "backRankMate" | "smotheredMate" | "mate" | "hangingPiece" | "fork" | "skewer" | "doubleCheck" | "discoveredAttack" | "trappedPiece" | "capturingDefender" | "pin" | "deflection" | "attraction" | "promotion" | "sacrifice";
 
 export type Move = { uci: string, san: string, };
+
+export type NamedMove = { uci: string, san: string, };
 
 export type NodeJson = { parent?: number, uci?: string, san?: string, nags?: Array<number>, comments?: Array<string>, comments_before?: Array<string>, comments_after?: Array<string>, };
 
@@ -117,6 +137,10 @@ export type PlayedMove = { book: boolean, score: Score | null, uci: string, san:
 export type Players = { players: Array<{ name: string, games: number, }>, };
 
 export type Position = { fen: string, variant: Variant, moves: Array<string>, };
+
+export type ProblemRequest = { position: Position, mate: number, time_ms: number | null, settings: Settings, };
+
+export type ProblemVariation = { defences: Array<NamedMove>, answers: Array<Attack>, };
 
 export type ProofStep = { fen: string, mate: number, defences: Array<Defence>, uci: Array<string>, san: Array<string>, };
 
@@ -218,11 +242,43 @@ export type ServerLimits = { import_bytes: number, body_bytes: number, state_byt
 
 export type Settings = { threads: number, full_depth_threads: number, hash_mb: number, syzygy_path: string, book_path: string, };
 
+export type Solved = { summary: string, text: string, pgn: string, 
+/**
+ * The stipulation.
+ */
+mate: number, verdict: Soundness, 
+/**
+ * The first moves of `solutions`, in UCI notation.
+ */
+keys: Array<string>, 
+/**
+ * Every key that mates in this many moves or fewer is listed.
+ */
+keys_within: number, duals: number, 
+/**
+ * Neither `timed_out` nor `abridged`.
+ */
+complete: boolean, timed_out: boolean, 
+/**
+ * Some play was too long to list to its mates.
+ */
+abridged: boolean, nodes: number, 
+/**
+ * The shortest first.
+ */
+solutions: Array<Attack>, 
+/**
+ * What would follow if the defender were to move.
+ */
+set_play: Array<ProblemVariation>, tries: Array<Attack>, };
+
+export type Soundness = "sound" | "cooked" | "short" | "no-solution" | "unknown";
+
 export type Status = { version: string, data_dir: string, games: number, limits: ServerLimits, };
 
 export type Summary = { id: number, revision: number, created: number, updated: number, accuracy: Accuracy | null, white: string, black: string, event: string, date: string, result: string, variant: Variant, plies: number, opening: Opening | null, };
 
-export type Task = { "type": "play" } & PlayRequest | { "type": "analyse" } & AnalyseRequest | { "type": "save" } & SaveRequest | { "type": "grow" } & GrowRequest | { "type": "prove" } & ProveRequest | { "type": "review" } & ReviewRequest;
+export type Task = { "type": "play" } & PlayRequest | { "type": "analyse" } & AnalyseRequest | { "type": "save" } & SaveRequest | { "type": "grow" } & GrowRequest | { "type": "prove" } & ProveRequest | { "type": "problem" } & ProblemRequest | { "type": "review" } & ReviewRequest;
 
 export type Term = { name: string, white: number, black: number, middlegame: number, endgame: number, total: number, };
 

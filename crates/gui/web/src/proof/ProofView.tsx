@@ -18,7 +18,10 @@ import { download } from '../ui/download';
 import { ExerciseCard } from '../ui/ExerciseCard';
 import { useKeys } from '../ui/listeners';
 import { Stage } from '../ui/Stage';
+import { ProblemView } from './ProblemView';
 import { ProofSearch } from './ProofSearch';
+
+const USUAL_MOVES = 2;
 
 interface Props {
   game: OpenGame;
@@ -28,8 +31,19 @@ interface Props {
 export function ProofView({ game, onClose }: Props): JSX.Element {
   const start = useMemo(() => game.cursor.peek(), [game]);
   const proved = useSignal<Proved | undefined>(undefined);
+  const isProblem = useSignal(false);
   useKeys({ 'Shift+f': () => game.flip() });
-  if (proved.value) return <ProofWalk game={game} start={start} proved={proved.value} onClose={onClose} />;
+  if (isProblem.value)
+    return <ProblemView game={game} start={start} mate={proved.value?.mate ?? USUAL_MOVES} onClose={onClose} />;
+  const asProblem = (
+    <Button
+      label="Test as a problem"
+      tip="Every key, with threats, variations, duals, tries and set play"
+      onClick={() => (isProblem.value = true)}
+    />
+  );
+  if (proved.value)
+    return <ProofWalk game={game} start={start} proved={proved.value} asProblem={asProblem} onClose={onClose} />;
   return (
     <Stage
       kind="exercise"
@@ -37,14 +51,21 @@ export function ProofView({ game, onClose }: Props): JSX.Element {
       panel={
         <ExerciseCard title="Prove mate" onClose={onClose}>
           <ProofSearch node={start} onProved={(proof) => (proved.value = proof)} />
+          {asProblem}
         </ExerciseCard>
       }
     />
   );
 }
 
+interface WalkProps extends Props {
+  start: MoveNode;
+  proved: Proved;
+  asProblem: JSX.Element;
+}
+
 /** The user defends, and the proof answers. */
-function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; proved: Proved }): JSX.Element {
+function ProofWalk({ game, start, proved, asProblem, onClose }: WalkProps): JSX.Element {
   const defences = useSignal<string[]>([]);
   const tried = defences.value.join(',');
   const path = `/proofs/${proved.proof}`;
@@ -107,6 +128,7 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
               </button>
             ))}
           </div>
+          {asProblem}
           <footer class="actions">
             <Button icon="plus" label="Add to game" onClick={addToGame} />
             <Button
@@ -118,7 +140,7 @@ function ProofWalk({ game, start, proved, onClose }: Props & { start: MoveNode; 
             <Button
               icon="download"
               label="PGN"
-              tip="The proof's main lines"
+              tip="A line for each different mate"
               onClick={() => download(`${path}/pgn`, 'proof.pgn')}
             />
           </footer>
