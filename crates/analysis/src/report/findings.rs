@@ -41,7 +41,7 @@ fn habits(motifs: &Table) -> Vec<Finding> {
     let total: f64 = motifs.rows.iter().map(|row| row.points_lost).sum();
     let habit = |row: &Row| {
         let text = format!(
-            "{}: {} times in {} games, which is {:.0}% of all you lose. {}",
+            "{}: {} times in {} games, which is {:.0}% of the points you lose. {}",
             row.name,
             row.faults,
             row.games,
@@ -75,6 +75,8 @@ fn advice(cause: Cause) -> Option<&'static str> {
             "After each move of your opponent, look at what you can take."
         }
         Cause::Missed(_) => "Try your own checks, captures and threats before any quiet move.",
+        Cause::DroppedPawn => "Pawns count too: check that each has as many guards as attackers.",
+        Cause::MissedPawn => "Count the guards of each pawn that you attack.",
         Cause::Draw => "When you are ahead, look out for stalemate and repetition.",
         Cause::Positional => return None,
     })

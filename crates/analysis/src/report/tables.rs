@@ -121,8 +121,10 @@ fn cause_name(cause: Cause) -> String {
         Cause::Missed(Some(Motif::HangingPiece)) => "Missing a piece that could be taken",
         Cause::Allowed(Some(motif)) => return format!("Allowing a {}", motif.name()),
         Cause::Missed(Some(motif)) => return format!("Missing a {}", motif.name()),
-        Cause::Allowed(None) => "Losing material in other ways",
-        Cause::Missed(None) => "Missing other wins of material",
+        Cause::Allowed(None) => "Losing material to a series of moves",
+        Cause::DroppedPawn => "Dropping a pawn",
+        Cause::MissedPawn => "Missing a pawn that could be won",
+        Cause::Missed(None) => "Missing a series of moves that wins",
         Cause::Draw => "Allowing a draw",
         Cause::Positional => "Positional faults",
     }

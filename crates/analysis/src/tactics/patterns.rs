@@ -80,7 +80,10 @@ fn fork(line: &Line, ply: usize) -> Option<Pattern> {
     let attacked = attacks_from(position, actor) & enemies(line, position) & !position.by_role(Role::Pawn);
     let mut targets: Vec<Square> = attacked.into_iter().filter(is_threatened).collect();
     targets.sort_by_key(|&target| -value_on(position, target));
-    let pays = targets.contains(&next.to()) || (targets.contains(&reply.from()) && line.takes_back(ply + 2));
+    let mut blows = line.moves()[ply + 2..].iter().step_by(2);
+    let pays = blows.any(|blow| blow.from() == actor && blow.is_capture() && targets.contains(&blow.to()))
+        || targets.contains(&next.to())
+        || (targets.contains(&reply.from()) && line.takes_back(ply + 2));
     (targets.len() > 1).then(|| Pattern { pays, ..Pattern::new(Motif::Fork, ply, actor, targets) })
 }
 
@@ -172,7 +175,11 @@ fn cannot_capture(line: &Line, ply: usize, [actor, pinned, _]: [Square; 3]) -> b
 /// The pinned piece is lost where it stands, or to its pinner.
 fn cannot_flee(line: &Line, ply: usize, [actor, pinned, _]: [Square; 3]) -> bool {
     let (position, &[_, reply, capture, ..]) = (line.at(ply + 1), &line.moves()[ply..]) else { return false };
-    let is_taken = capture.to() == pinned || (reply.from() == pinned && line.takes_back(ply + 2));
+    let mut later = line.moves()[ply + 2..].iter().step_by(2);
+    let is_taken_later =
+        line.moves()[ply].to() == actor && later.any(|mv| mv.from() == actor && mv.to() == pinned);
+    let is_taken =
+        is_taken_later || capture.to() == pinned || (reply.from() == pinned && line.takes_back(ply + 2));
     let is_dearer = value_on(position, pinned) > value_on(position, actor);
     is_taken && role_on(position, pinned) != Role::Pawn && (is_dearer || capture.to() == pinned)
 }

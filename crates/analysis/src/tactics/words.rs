@@ -3,7 +3,8 @@
 use plumb_board::{Move, Position, Role, Square};
 
 use super::{
-    Combination, Material, Motif, Pattern, combination::LAST_PLY_OF_A_MOTIF, exchange_gain, role_on,
+    Combination, Material, Motif, Pattern, attacks_from, combination::LAST_PLY_OF_A_MOTIF, exchange_gain,
+    role_on,
 };
 
 /// A longer mate is too much to read, so only its first move is given.
@@ -112,6 +113,9 @@ impl Combination {
                 format!("has {} aimed at {}, with {} behind it", name(actor), target(0), target(1))
             }
             Motif::Pin if is_new => format!("pins {} to {}", target(0), target(1)),
+            Motif::Pin if attacks_from(position, self.line.moves()[ply].to()).contains(targets[0]) => {
+                format!("attacks {}, which is pinned to {}", target(0), target(1))
+            }
             Motif::Pin => format!("works because {} is pinned to {}", target(0), target(1)),
             Motif::DoubleCheck => format!("checks together with {}", name(actor)),
             Motif::DiscoveredAttack => format!("uncovers {} against {}", name(actor), target(0)),

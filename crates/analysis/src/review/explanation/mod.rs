@@ -13,6 +13,8 @@ use crate::tactics::{Combination, Drawing, Line, Material, Motif};
 /// A win of material counts as the reason only if the score falls by this many centipawns for each pawn.
 /// Otherwise the loser has something for it.
 const CENTIPAWNS_FOR_A_PAWN: i32 = 35;
+/// And the winner must stand as its lead in material promises, up to a rook and a pawn, less this.
+const CENTIPAWNS_OF_COMPENSATION: i32 = 200;
 /// A single pawn that falls later than this may be the engine's taste rather than a need.
 const MOST_PLIES_FOR_A_PAWN: usize = 5;
 
@@ -35,11 +37,13 @@ pub struct Explanation {
     pub missed_drawing: Drawing,
 }
 
-/// The main thing that went wrong. Material may change hands without a motif.
+/// The main thing that went wrong. More than a pawn may change hands without a motif.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
     Allowed(Option<Motif>),
     Missed(Option<Motif>),
+    DroppedPawn,
+    MissedPawn,
     Draw,
     Positional,
 }
@@ -68,7 +72,9 @@ impl Fault<'_> {
     fn explain(&self) -> Explanation {
         let (punishment, chance) = (self.punishment(), self.chance());
         let allowed = punishment.as_ref().map(|it| self.allowed(it)).or_else(|| self.drawn());
-        let missed = chance.as_ref().map(|it| self.missed(it));
+        // Beside a loss, a missed pawn is not worth a sentence.
+        let chance = chance.filter(|it| allowed.is_none() || it.is_mate() || it.gain.pawns() > 1);
+        let missed = chance.as_ref().map(|it| self.missed(it, allowed.is_none()));
         let (label, best) = (self.reviewed.label(), self.better.write(0..1));
         let (allowed, text, cause) = match (allowed, missed) {
             (Some(allowed), Some(missed)) => {
@@ -119,7 +125,11 @@ impl Fault<'_> {
         }
         let (gain, plies) = (combination.gain.pawns(), combination.line.plies());
         let extra = gain - otherwise.max(0);
-        let is_felt = plies <= 2 || self.centipawns_lost() >= extra * CENTIPAWNS_FOR_A_PAWN;
+        let (attacker, end) = (combination.line.attacker(), combination.line.end());
+        let lead = Material::of(end, attacker).pawns().min(6);
+        let promised = 2 * lead * CENTIPAWNS_FOR_A_PAWN - CENTIPAWNS_OF_COMPENSATION;
+        let is_ahead = lead <= 0 || evaluation.centipawns(attacker) >= promised;
+        let is_felt = plies <= 2 || (is_ahead && self.centipawns_lost() >= extra * CENTIPAWNS_FOR_A_PAWN);
         extra > 0 && is_felt && (extra > 1 || plies <= MOST_PLIES_FOR_A_PAWN)
     }
 

@@ -9,8 +9,9 @@ use crate::{
     tactics::{Line, attacks_from, role_on, value, words},
 };
 
-/// The least that a feature must lose to be blamed, in centipawns.
-const NOTICEABLE: i32 = 25;
+/// The least that a feature must lose to be blamed, in centipawns and in parts of what the move loses.
+const NOTICEABLE: i32 = 30;
+const LEAST_PART: i32 = 4;
 /// How many plies of a quiet refutation are worth reading.
 const PLIES_SHOWN: usize = 3;
 
@@ -119,11 +120,14 @@ impl Fault<'_> {
         };
         let (worst, lost) =
             Feature::ALL.map(|it| (it, loss(it))).into_iter().max_by_key(|&(_, lost)| lost)?;
-        (lost >= NOTICEABLE).then(|| self.describe(worst, self.refutation.at(plies), &better[0]))?
+        (lost >= NOTICEABLE.max(self.centipawns_lost() / LEAST_PART))
+            .then(|| self.describe(worst, plies, &better[0]))?
     }
 
-    /// Of the two sides that a feature has, names the one that differs from the better line.
-    fn describe(&self, feature: Feature, reached: &Position, otherwise: &Position) -> Option<String> {
+    /// Of the two sides that a feature has, names the one that differs from the better line, if a player
+    /// could see it on the board.
+    fn describe(&self, feature: Feature, plies: usize, otherwise: &Position) -> Option<String> {
+        let reached = self.refutation.at(plies);
         let (mover, opponent) = (self.reviewed.mover(), !self.reviewed.mover());
         let terms = |position| {
             explain::terms(position, 0).into_iter().filter(|it| feature.terms().contains(&it.name))
@@ -133,16 +137,16 @@ impl Fault<'_> {
         let is_own_loss = -change(mover) >= change(opponent);
         let is_pawn_move = role_on(self.before(), self.played.from()) == Role::Pawn;
         let is_near_king = self.played.from().distance(self.before().king(mover)) <= 2;
+        let has_queen = reached.pieces(opponent, Role::Queen).any();
+        let is_checked = (1..=plies).step_by(2).any(|plies| self.refutation.at(plies).in_check());
         Some(match (feature, is_own_loss) {
-            (Feature::KingSafety, _) if reached.by_role(Role::Queen).is_empty() => return None,
-            (Feature::KingSafety, true) if is_pawn_move && is_near_king => {
+            (Feature::KingSafety, true) if has_queen && is_pawn_move && is_near_king => {
                 format!("loosens the cover of {mover}'s king")
             }
-            (Feature::KingSafety, true) => format!("leaves {mover}'s king more exposed"),
-            (Feature::KingSafety, false) => format!("eases the pressure on {opponent}'s king"),
+            (Feature::KingSafety, true) if has_queen && is_checked => format!("exposes {mover}'s king"),
             (Feature::Activity, true) => format!("leaves {mover}'s pieces less active"),
             (Feature::Activity, false) => format!("lets {opponent}'s pieces become more active"),
-            (Feature::PawnStructure, _) => {
+            (Feature::PawnStructure, true) => {
                 let is_new = |&file: &File| {
                     is_doubled(reached, mover, file) && !is_doubled(self.before(), mover, file)
                 };
@@ -151,15 +155,10 @@ impl Fault<'_> {
                     File::ALL.into_iter().find(is_new)?.letter()
                 )
             }
-            (Feature::PassedPawns, true) => {
-                format!(
-                    "gets less out of {mover}'s passed pawn on {}",
-                    furthest_passer(self.before(), mover)?
-                )
-            }
-            (Feature::PassedPawns, false) => {
+            (Feature::PassedPawns, false) if !has_queen => {
                 format!("leaves {opponent} a strong passed pawn on {}", furthest_passer(reached, opponent)?)
             }
+            _ => return None,
         })
     }
 }

@@ -3,7 +3,12 @@
 use plumb_board::Role;
 
 use super::{Cause, Charge, Evaluation, Fault};
-use crate::tactics::{Combination, Motif, attacks_from, is_en_prise, is_loose, role_on, value, words};
+use crate::tactics::{
+    Combination, Motif, attacks_from, exchange_gain, is_en_prise, is_loose, role_on, value, words,
+};
+
+/// No pawn alone is worth so much.
+const CENTIPAWNS_BEYOND_A_PAWN: i32 = 250;
 
 impl Fault<'_> {
     pub(super) fn allowed(&self, punishment: &Combination) -> Charge {
@@ -15,15 +20,27 @@ impl Fault<'_> {
             Some(Motif::TrappedPiece | Motif::CapturingDefender) | None => format!("loses {gain}: {proof}"),
             Some(motif) => format!("loses {gain} to a {}: {proof}", motif.name()),
         };
-        words += afterword(punishment);
-        // So little material does not tell how bad it is.
-        if !punishment.is_mate()
-            && afterword(punishment).is_empty()
-            && self.centipawns_lost() > 250 * punishment.gain.pawns()
-        {
-            words += &format!(", and {}", self.standing_after());
+        words += &self.afterword(punishment, true);
+        let cause = match main_motif(punishment) {
+            None if punishment.gain.pawns() == 1 => Cause::DroppedPawn,
+            motif => Cause::Allowed(motif),
+        };
+        Charge { words, cause, plies: punishment.line.plies() }
+    }
+
+    /// Answers the reader who sees that the piece is guarded, or that so little material cannot be all.
+    fn afterword(&self, combination: &Combination, may_sum_up: bool) -> String {
+        let pawns = combination.gain.pawns();
+        let is_small =
+            !combination.is_mate() && pawns <= 2 && self.centipawns_lost() > CENTIPAWNS_BEYOND_A_PAWN * pawns;
+        if combination.ends_with_a_poisoned_piece() {
+            ", and taking back is no better".to_owned()
+        } else if is_small && may_sum_up {
+            let is_missed = combination.line.attacker() == self.reviewed.mover();
+            format!("{} {}", if is_missed { "; instead" } else { ", and" }, self.standing_after())
+        } else {
+            String::new()
         }
-        Charge { words, cause: Cause::Allowed(main_motif(punishment)), plies: punishment.line.plies() }
     }
 
     /// Says how the piece came to be there for the taking.
@@ -48,7 +65,7 @@ impl Fault<'_> {
         format!("{lapse}: {moves} wins {}", if is_free { "it" } else { &gain })
     }
 
-    pub(super) fn missed(&self, chance: &Combination) -> Charge {
+    pub(super) fn missed(&self, chance: &Combination, is_the_only_charge: bool) -> Charge {
         let (gain, proof, first) = (chance.gain.words(), chance.proof(), chance.line.moves()[0]);
         let takes_back = self.previous.is_some_and(|mv| mv.is_capture() && mv.to() == first.to());
         let victim = words::piece(self.before(), first.to());
@@ -62,9 +79,13 @@ impl Fault<'_> {
             }
             Some(motif) => format!("misses a {} that wins {gain}: {proof}", motif.name()),
         };
+        let cause = match main_motif(chance) {
+            None if chance.gain.pawns() == 1 => Cause::MissedPawn,
+            motif => Cause::Missed(motif),
+        };
         Charge {
-            words: words + afterword(chance),
-            cause: Cause::Missed(main_motif(chance)),
+            words: words + &self.afterword(chance, is_the_only_charge),
+            cause,
             plies: chance.line.plies(),
         }
     }
@@ -100,11 +121,6 @@ impl Fault<'_> {
     }
 }
 
-/// Answers the reader who sees that the piece is guarded.
-fn afterword(combination: &Combination) -> &'static str {
-    if combination.ends_with_a_poisoned_piece() { ", and taking back is no better" } else { "" }
-}
-
 /// One capture does it, with at most a recapture.
 fn is_plain_capture(combination: &Combination) -> bool {
     let (line, first) = (&combination.line, combination.line.moves()[0]);
@@ -118,9 +134,13 @@ fn main_motif(combination: &Combination) -> Option<Motif> {
         Some(Motif::Mate)
     } else if combination.promotes() {
         Some(Motif::Promotion)
-    } else if is_plain_capture(combination) {
-        (combination.line.captured(0) != Some(Role::Pawn)).then_some(Motif::HangingPiece)
     } else {
-        combination.key_pattern().map(|pattern| pattern.motif)
+        let line = &combination.line;
+        let takes_a_piece = line.captured(0).is_some_and(|role| role != Role::Pawn)
+            && exchange_gain(line.at(0), line.moves()[0]) > 0;
+        combination
+            .key_pattern()
+            .map(|pattern| pattern.motif)
+            .or(takes_a_piece.then_some(Motif::HangingPiece))
     }
 }
