@@ -185,6 +185,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn variations_are_taken_but_not_those_of_a_review() {
+        let text = "1. e4 (1. d4 d5 (1... f5)) 1... f6 {[%plumb 2,1,best=e7e5]} (1... e5) *";
+        let lines = side_lines(pgn::Reader::new(text.as_bytes()).next().unwrap().unwrap().unwrap()).unwrap();
+        let moves = lines.iter().map(|line| format!("{}{}", line.moves()[0], line.moves()[1]));
+        assert_eq!(moves.collect::<Vec<_>>(), ["d2d4d7d5", "d2d4f7f5"]);
+    }
+
+    #[test]
     fn a_book_is_built_from_the_good_games_and_probed() {
         let folder = tempfile::tempdir().unwrap();
         let (games, book) = (folder.path().join("games.pgn"), folder.path().join("book.bin"));

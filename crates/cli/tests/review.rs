@@ -113,3 +113,33 @@ fn solve_names_the_lines_that_it_skips() {
         json!([true, false, null, true])
     );
 }
+
+#[test]
+fn a_report_needs_a_player_of_the_file_and_writes_its_page_and_exercises() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "[White \"Ann\"]\n[Black \"Bob\"]\n\n1. e4 e5 2. Nf3 Qh4 3. d3 Qe7 0-1\n\n";
+    fs::write(folder.path().join("games.pgn"), game.repeat(5)).unwrap();
+    fs::write(folder.path().join("lines.pgn"), "1. e4 e5 2. Bc4 (2. Nc3) *").unwrap();
+    let run = |arguments: &str| plumb(folder.path(), arguments).output().unwrap();
+    let saved = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+
+    let nobody = run("report games.pgn --player An");
+    assert_eq!(nobody.status.code(), Some(1));
+    assert!(
+        String::from_utf8_lossy(&nobody.stderr).contains("no game by An. Its players include \"Ann\" (5)")
+    );
+
+    let flags = "--player ann --json --repertoire lines.pgn";
+    let report =
+        json_lines(&run(&format!("report games.pgn {flags} --html out.html --exercises out.pgn"))).remove(0);
+    let habit = report["findings"][0]["text"].as_str().unwrap();
+    assert!(habit.starts_with("Missing a piece that could be taken: 5 times in 5 games"), "{habit}");
+    assert_eq!(
+        report["repertoire"][0]["text"],
+        "You left it with 2. Nf3, where it has 2. Bc4 and 2. Nc3: 5 games."
+    );
+    assert!(saved("out.html").contains(habit) && saved("out.pgn").contains("3. Nxh4 $1"));
+
+    run("review games.pgn -o reviewed.pgn");
+    assert_eq!(json_lines(&run(&format!("report reviewed.pgn {flags}"))), [report]);
+}

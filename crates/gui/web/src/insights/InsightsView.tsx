@@ -107,7 +107,9 @@ function ExercisesCard({ player }: { player: string }): JSX.Element {
     <section class="card" aria-label="Exercises">
       <h3>Exercises</h3>
       <Problem text={problem} />
-      {value?.total === 0 && <p>No fault had one clear answer. A game reviewed by Plumb 0.1 needs a new review.</p>}
+      {value?.total === 0 && (
+        <p>No fault had one clear answer. Games reviewed by an earlier release need a new review.</p>
+      )}
       {!!value?.total && (
         <>
           <p>
