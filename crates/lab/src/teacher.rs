@@ -9,16 +9,18 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use plumb_board::{Game, Position};
-use plumb_eval::{EvalKind, nnue::Network};
-use plumb_search::{Control, Limits, Request, Searcher, Tablebase, TablebaseWdl};
+use plumb_eval::{EvalKind, Evaluator, nnue::Network};
+use plumb_search::{Control, Limits, Line, Request, Searcher, Tablebase, TablebaseWdl};
 
 use crate::{
-    data::Ply,
+    data::{Ply, expected_points},
     tables::{self, Tables},
 };
 
 /// A search may run this many times over its soft limit to finish an iteration.
 const OVERRUN: u64 = 8;
+/// A search that surprises the evaluation is repeated with this many times the nodes.
+const DEEPENING: u64 = 8;
 
 /// What every job that searches may use.
 #[derive(clap::Args)]
@@ -91,6 +93,8 @@ pub struct Teacher {
     searcher: Searcher,
     limits: Limits,
     tables: Option<Arc<Tables>>,
+    /// How far a search may differ from the static score, in expected points, without being deepened.
+    surprise: Option<(f32, Evaluator)>,
 }
 
 impl Teacher {
@@ -107,7 +111,13 @@ impl Teacher {
         searcher
             .resize_hash(megabytes)
             .map_err(|_| anyhow!("no memory for a hash table of {megabytes} MB"))?;
-        Ok(Self { searcher, limits, tables })
+        Ok(Self { searcher, limits, tables, surprise: None })
+    }
+
+    /// Spends deeper searches where the evaluation seems wrong by more than `surprise`, in expected points.
+    /// Either it is, and has something to learn, or the shallow search is, and would teach it a mistake.
+    pub fn deepening_beyond(self, surprise: f32) -> Self {
+        Self { surprise: Some((surprise, Evaluator::new(self.searcher.evaluation()))), ..self }
     }
 
     /// Another teacher with the same evaluation and tables.
@@ -135,18 +145,35 @@ impl Teacher {
     pub fn principal_variation(&mut self, game: &Game) -> Vec<Ply> {
         let (position, mut request) = (game.position(), Request::new(game, self.limits));
         let verdict = self.verdict(position);
-        match (self.tables.as_deref(), verdict) {
+        let tables = self.tables.clone();
+        match (tables.as_deref(), verdict) {
             (Some(tables), Some(verdict)) => {
                 request.root_moves.retain(|root_move| !tables.is_mistake(position, verdict, root_move.mv))
             }
             (tables, _) => request.tablebase = tables.map(|tables| tables as &dyn Tablebase),
         }
-        let report = self.searcher.search(&request, &Control::default(), None);
+        let mut report = self.searcher.search(&request, &Control::default(), None);
+        if verdict.is_none() && report.lines.first().is_some_and(|line| self.is_surprised(position, line)) {
+            for limit in [&mut request.limits.soft_nodes, &mut request.limits.nodes] {
+                *limit = limit.map(|nodes| nodes * DEEPENING);
+            }
+            report = self.searcher.search(&request, &Control::default(), None);
+        }
         let Some(line) = report.lines.first() else { return Vec::new() };
         let score = tables::label(line.score, verdict);
         let plies = line.moves.iter().zip([score, -score].into_iter().cycle());
         let length = if verdict.is_some() { 1 } else { line.moves.len() };
         plies.take(length).map(|(&mv, score)| Ply { mv, score }).collect()
+    }
+
+    fn is_surprised(&mut self, position: &Position, line: &Line) -> bool {
+        let is_quiet = !position.in_check() && line.moves.first().is_some_and(|mv| mv.is_quiet());
+        self.surprise.as_mut().filter(|_| is_quiet).is_some_and(|(surprise, evaluator)| {
+            evaluator.reset(position);
+            let [seen, found] =
+                [evaluator.evaluate(position), line.score.0].map(|score| expected_points(score as f32));
+            (seen - found).abs() > *surprise
+        })
     }
 }
 
@@ -165,4 +192,17 @@ pub fn employ<W: Send>(workers: Vec<W>, work: impl Fn(&mut W) -> Result<()> + Sy
             .into_iter()
             .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::selfplay::game::tests::teacher;
+
+    #[test]
+    fn only_a_surprise_is_searched_more_deeply() {
+        let game = Default::default();
+        let line = |surprise| teacher(200).deepening_beyond(surprise).principal_variation(&game);
+        assert_eq!(line(0.5), teacher(200).principal_variation(&game));
+        assert!(line(0.0).len() > line(0.5).len());
+    }
 }

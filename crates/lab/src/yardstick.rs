@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use plumb_board::{Game, Position};
-use plumb_eval::{SCORE_PER_LOGIT, nnue::Network};
+use plumb_eval::nnue::Network;
 
 use crate::{
     arena::openings::random_for,
@@ -33,7 +33,7 @@ pub struct Yardstick {
 pub struct Errors(Vec<f64>);
 
 fn expected_points(score: f64) -> f64 {
-    1.0 / (1.0 + (-score / f64::from(SCORE_PER_LOGIT)).exp())
+    data::expected_points(score as f32).into()
 }
 
 impl Yardstick {

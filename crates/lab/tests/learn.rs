@@ -11,7 +11,7 @@ use std::{
 use plumb_eval::nnue::Network;
 use serde_json::Value;
 
-const SMALL: &str = "learn --dir run --nodes 30 --pairs 1 --match-nodes 50 --threads 1 --seed 1";
+const SMALL: &str = "learn --dir run --nodes 30 --deepen 0.3 --pairs 1 --match-nodes 50 --threads 1 --seed 1";
 
 struct Lab(tempfile::TempDir);
 

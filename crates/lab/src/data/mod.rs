@@ -11,6 +11,7 @@ pub mod tests;
 
 pub use appender::{Appender, holds_games};
 use plumb_board::{Color, Move, Position, random::Random};
+use plumb_eval::SCORE_PER_LOGIT;
 pub use reader::{read, read_from};
 
 /// Scores at least this far from zero are mates or otherwise decided.
@@ -67,6 +68,11 @@ impl Record {
     pub fn quiet_positions(&self) -> impl Iterator<Item = (Position, Ply)> {
         self.positions().filter(|(position, ply)| is_quiet(position, *ply))
     }
+}
+
+/// The points that a score promises.
+pub fn expected_points(score: f32) -> f32 {
+    1.0 / (1.0 + (-score / SCORE_PER_LOGIT as f32).exp())
 }
 
 /// Whether a static evaluation can learn from a position: no check, no capture or promotion to come, and

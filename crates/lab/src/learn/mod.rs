@@ -55,11 +55,14 @@ struct Recipe {
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(1..))]
     games: u64,
     /// Nodes for each search of self-play, after which no new iteration starts
-    #[arg(long, value_name = "N", default_value_t = 1500, value_parser = node_count())]
+    #[arg(long, value_name = "N", default_value_t = 700, value_parser = node_count())]
     nodes: u64,
     /// Quiet positions of each search's line to play before searching again
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
     stride: u8,
+    /// Search again more deeply where a search and the static score differ by this many expected points
+    #[arg(long, value_name = "POINTS", default_value_t = 0.08, value_parser = number_up_to::<1>)]
+    deepen: f32,
     /// Train on the newest N quiet positions. Each takes 32 bytes of memory
     #[arg(long, value_name = "N", default_value = "100000000")]
     window: std::num::NonZeroUsize,

@@ -127,6 +127,7 @@ impl<'a> Learner<'a> {
                 NodeLimit::Soft(recipe.nodes),
                 self.tables.clone(),
             )
+            .map(|teacher| teacher.deepening_beyond(recipe.deepen))
         };
         teacher::employ((0..self.threads).map(teacher).collect::<Result<_>>()?, |teacher| {
             while self.pacer.goes_on()?

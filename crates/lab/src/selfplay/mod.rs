@@ -19,6 +19,7 @@ use crate::{
     arena::openings::random_for,
     data::Appender,
     teacher::{self, TeacherArgs},
+    train::number_up_to,
 };
 
 #[derive(clap::Args)]
@@ -41,12 +42,16 @@ pub struct Args {
     /// Play up to this many quiet positions of each search's line before searching again
     #[arg(long, value_name = "N", default_value_t = NonZeroUsize::MIN)]
     stride: NonZeroUsize,
+    /// Search again more deeply where a search and the static score differ by this many expected points
+    #[arg(long, value_name = "POINTS", default_value_t = 1.0, value_parser = number_up_to::<1>)]
+    deepen: f32,
     #[command(flatten)]
     teacher: TeacherArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let teachers = args.teacher.teachers()?;
+    let teachers =
+        args.teacher.teachers()?.into_iter().map(|teacher| teacher.deepening_beyond(args.deepen)).collect();
     let file = Appender::open(&args.output)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let [begun, games, positions, quiet] = [0; 4].map(AtomicU64::new);

@@ -4,12 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use plumb_board::{Bitboard, Piece, Position, random::Random};
-use plumb_eval::{
-    SCORE_PER_LOGIT,
-    nnue::{Perspective, Planes},
-};
+use plumb_eval::nnue::{Perspective, Planes};
 
-use super::{model::sigmoid, settings::Settings};
+use super::settings::Settings;
 use crate::data::{self, Record};
 
 pub const MAX_PIECES: usize = 32;
@@ -124,7 +121,7 @@ pub fn targets(record: &Record, settings: &Settings) -> Vec<f32> {
     let result = |index: usize| record.outcome.points(turns[index % 2]);
     let (mut targets, mut later) = (vec![0.0; record.plies.len()], result(record.plies.len()));
     for (index, ply) in record.plies.iter().enumerate().rev() {
-        let expected = sigmoid(f32::from(ply.score) / SCORE_PER_LOGIT as f32);
+        let expected = data::expected_points(ply.score.into());
         later = expected + settings.lambda * (1.0 - later - expected);
         targets[index] = later + settings.result_weight * (result(index) - later);
     }

@@ -103,8 +103,7 @@ fn predict(samples: &Samples, sample: &Sample, weights: &Weights) -> f32 {
         let [middlegame, endgame] = weights[usize::from(slot)];
         f32::from(count) * (middlegame * sample.factors[0] + endgame * sample.factors[1])
     };
-    let score: f32 = samples.counts(sample).iter().map(value).sum();
-    1.0 / (1.0 + (-score / SCORE_PER_LOGIT as f32).exp())
+    crate::data::expected_points(samples.counts(sample).iter().map(value).sum())
 }
 
 fn mean_error(samples: &Samples, weights: &Weights) -> f64 {
@@ -150,11 +149,7 @@ mod tests {
                 Game::random(&Position::default(), 20 + number % 60, &mut random).position().clone();
             let score = classical::evaluate(&position, Psqt::of(&position));
             let score = if position.turn() == Color::White { score } else { -score };
-            samples.add(
-                &position,
-                1.0 / (1.0 + (-score as f32 / SCORE_PER_LOGIT as f32).exp()),
-                number % 5 == 0,
-            );
+            samples.add(&position, crate::data::expected_points(score as f32), number % 5 == 0);
         }
         samples
     }
