@@ -162,9 +162,14 @@ def board(plan: Plan) -> Commands:
     yield script("benchmarks/board.py", plan.args.plumb, "--rounds", plan.size(5, 1))
 
 
+def library(plan: Plan) -> Commands:
+    sample = plan.data("pgn/lichess_db.pgn")
+    yield script("benchmarks/library.py", plan.args.plumb, sample, "--games", plan.size(100_000, 5000), *["--without-scid"] * plan.args.smoke)
+
+
 PARTS: dict[str, Callable[[Plan], Commands]] = {
     part.__name__: part
-    for part in [speed, perft, board, review, resuming, trees, endings, proofs, problems, levels, techniques, threads, suites, strength]
+    for part in [speed, perft, board, library, review, resuming, trees, endings, proofs, problems, levels, techniques, threads, suites, strength]
 }
 
 

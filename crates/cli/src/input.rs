@@ -56,7 +56,7 @@ pub type Stream = Box<dyn Read + Send>;
 pub struct TextArgs {
     /// The input's encoding, such as windows-1251 [default: guessed]
     #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
 }
 
 impl TextArgs {

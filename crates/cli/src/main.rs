@@ -7,6 +7,8 @@ mod content;
 mod explain;
 mod input;
 mod interrupt;
+#[cfg(feature = "play")]
+mod library;
 mod output;
 #[cfg(feature = "play")]
 mod play;
@@ -36,6 +38,9 @@ enum Command {
     /// Play, analyse and review on a board in the browser
     #[cfg(feature = "play")]
     Play(play::Args),
+    /// Import, export, search and check the games that the board keeps
+    #[cfg(feature = "play")]
+    Library(library::Args),
     /// Analyse a position for as long as you like, and go on another day
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
@@ -94,6 +99,8 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         #[cfg(feature = "play")]
         Command::Play(args) => play::run(args),
+        #[cfg(feature = "play")]
+        Command::Library(args) => library::run(args),
         Command::Analyse(args) => analyse::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Review(args) => review::run(args),

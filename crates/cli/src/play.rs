@@ -7,8 +7,10 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use plumb_gui::{Server, page};
+
+use crate::library::FolderArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,9 +21,8 @@ pub struct Args {
     /// Only print the address
     #[arg(long)]
     no_open: bool,
-    /// Where games and analyses are kept [default: `plumb` in your system's folder for data]
-    #[arg(long, value_name = "DIR")]
-    data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    folder: FolderArgs,
     /// The analysis tree that remembers searches [default: analysis.tree in that folder]
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
@@ -31,8 +32,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(lack) = page::lack() {
         bail!("this plumb was built without its page: {lack}");
     }
-    let data_dir = args.data_dir.or_else(|| Some(dirs::data_local_dir()?.join("plumb")));
-    let data_dir = data_dir.context("there is no home folder to keep games in; give --data-dir")?;
+    let data_dir = args.folder.path()?;
     let server = Server::bind_with_tree(args.port, &data_dir, args.tree.as_deref())?;
     let url = server.url();
     writeln!(io::stdout(), "{url}")?;

@@ -7,23 +7,25 @@ use std::{
 
 use plumb_board::Variant;
 use plumb_engine::{lock, prover::Proof};
-use plumb_library::TreeFile;
+use plumb_library::{Library, TreeFile};
 use tokio::sync::Semaphore;
 
 use crate::{
     error::{Result, no_such},
     limits,
-    store::Store,
 };
 
 const PROOFS_KEPT: usize = 8;
 
 pub struct App {
     pub port: u16,
-    pub store: Store,
+    pub store: Library,
     pub tree: TreeFile,
     pub searches: Semaphore,
     pub sockets: Arc<Semaphore>,
+    /// Held by the one import, and the one batch review, whose turn it is.
+    pub importing: Mutex<()>,
+    pub reviewing: Mutex<()>,
     /// Oldest first.
     proofs: Mutex<VecDeque<Arc<KeptProof>>>,
 }
@@ -35,9 +37,18 @@ pub struct KeptProof {
 }
 
 impl App {
-    pub fn new(port: u16, store: Store, tree: TreeFile) -> Self {
+    pub fn new(port: u16, store: Library, tree: TreeFile) -> Self {
         let (searches, sockets) = (Semaphore::new(limits::SEARCHES), Semaphore::new(limits::SOCKETS));
-        Self { port, store, tree, searches, sockets: Arc::new(sockets), proofs: Mutex::default() }
+        Self {
+            port,
+            store,
+            tree,
+            searches,
+            sockets: Arc::new(sockets),
+            importing: Mutex::default(),
+            reviewing: Mutex::default(),
+            proofs: Mutex::default(),
+        }
     }
 
     /// Returns the proof's id.

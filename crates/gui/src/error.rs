@@ -62,17 +62,11 @@ pub fn no_such(kind: &str, name: impl fmt::Display) -> Error {
     Code::NotFound.because(format!("there is no {kind} {name}"))
 }
 
-impl From<rusqlite::Error> for Error {
-    fn from(cause: rusqlite::Error) -> Self {
-        failed(format!("the library cannot be used: {cause}"))
-    }
-}
-
 impl From<plumb_library::Error> for Error {
     fn from(cause: plumb_library::Error) -> Self {
         let code = match cause {
             plumb_library::Error::NotFound(..) => Code::NotFound,
-            plumb_library::Error::Conflict { .. } => Code::Conflict,
+            plumb_library::Error::Conflict { .. } | plumb_library::Error::OtherTotal { .. } => Code::Conflict,
             plumb_library::Error::Invalid(_) => Code::Invalid,
             _ => Code::Failed,
         };

@@ -1,7 +1,8 @@
-//! The board in the browser: a local server, its store of games, and the page that it serves.
+//! The board in the browser: a local server, and the page that it serves.
 //!
 //! `routes` answers HTTP, and `socket` runs the engine's jobs. Both speak the JSON of `wire`, which
-//! `docs/manual/api.md` describes, and keep what must last in `store`.
+//! `docs/manual/api.md` describes, and keep what must last in `plumb-library`. Imports and batch reviews
+//! are `jobs`, which outlive their request.
 //!
 //! Internal to Plumb: anything here may change in any release.
 
@@ -10,13 +11,14 @@
 mod app;
 mod book;
 mod error;
+mod jobs;
 mod limits;
 pub mod page;
 mod parameters;
+mod reviewing;
 mod routes;
 mod server;
 mod socket;
-mod store;
 #[cfg(test)]
 mod typescript;
 mod wire;

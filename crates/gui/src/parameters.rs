@@ -1,6 +1,6 @@
 //! Named values, from a URL's query or a JSON object. Each is taken once, and any left over is refused.
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::{collections::BTreeMap, fmt::Display, str::FromStr};
 
 use axum::{extract::Query, http::Uri};
 use serde_json::{Map, Value};
@@ -39,12 +39,12 @@ impl Parameters {
     }
 
     /// An empty value, as a form sends it, counts as none.
-    pub fn take<T: FromStr>(&mut self, name: &str) -> Result<Option<T>> {
+    pub fn take<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Option<T>> {
         self.text(name).filter(|text| !text.is_empty()).map(|text| parse(name, &text)).transpose()
     }
 
     /// A list with commas between its items.
-    pub fn list<T: FromStr>(&mut self, name: &str) -> Result<Option<Vec<T>>> {
+    pub fn list<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Option<Vec<T>>> {
         let items = |text: String| text.split_terminator(',').map(|item| parse(name, item.trim())).collect();
         self.text(name).map(items).transpose()
     }
@@ -57,6 +57,6 @@ impl Parameters {
     }
 }
 
-fn parse<T: FromStr>(name: &str, text: &str) -> Result<T> {
-    text.parse().map_err(|_| invalid(format!("'{text}' is not a value for {name}")))
+fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T> {
+    text.parse().map_err(|cause| invalid(format!("'{text}' is not a value for {name}: {cause}")))
 }

@@ -10,13 +10,12 @@ use std::{
 
 use axum::serve::ListenerExt;
 use plumb_analysis::openings;
-use plumb_library::TreeFile;
+use plumb_library::{Library, TreeFile};
 
 use crate::{
     app::App,
     error::{Result, failed},
-    routes,
-    store::Store,
+    jobs, routes,
 };
 
 pub const DEFAULT_PORT: u16 = 7586;
@@ -42,11 +41,12 @@ impl Server {
         };
         let listener = port.map_or_else(|| listen(DEFAULT_PORT).or_else(|_| listen(0)), listen);
         let listener = listener.map_err(refusal)?;
-        let store = Store::open(data_dir)?;
+        let library = Library::open(data_dir)?;
+        library.check_at_start()?;
         let tree_file = TreeFile::open(tree.unwrap_or(&data_dir.join(TREE_FILE)))?;
         // A wrong name is best told now. A fault of the folder's own tree need not keep anyone from their games.
         tree.map(|_| tree_file.root()).transpose()?;
-        let app = App::new(listener.local_addr().map_err(refusal)?.port(), store, tree_file);
+        let app = App::new(listener.local_addr().map_err(refusal)?.port(), library, tree_file);
         Ok(Self { listener, app: Arc::new(app) })
     }
 
@@ -56,7 +56,12 @@ impl Server {
 
     /// Answers until the process ends. Each change is on disk before its answer, so any end is a clean one.
     pub fn run(self) -> io::Result<()> {
-        thread::Builder::new().spawn(openings::load)?;
+        let app = Arc::clone(&self.app);
+        // Whatever fails here fails again for the request that needs it, which can tell the user.
+        thread::Builder::new().spawn(move || {
+            openings::load();
+            _ = (jobs::resume(&app), app.store.sweep_job_files(), app.store.load_index());
+        })?;
         let app = Arc::clone(&self.app);
         // A large tree is then in memory before the first search asks for it.
         thread::Builder::new().spawn(move || app.tree.root().is_ok())?;

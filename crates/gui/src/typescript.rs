@@ -20,8 +20,8 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<plumb_analysis::report::Report>();
     types.visit::<routes::insights::DueExercises>();
     types.visit::<routes::insights::Players>();
-    types.visit::<routes::pgn::ImportReport>();
-    types.visit::<routes::pgn::BadGames>();
+    types.visit::<routes::jobs::JobList>();
+    types.visit::<wire::BadGames>();
     types.visit::<routes::pgn::ReadGames>();
     types.visit::<routes::positions::ExplanationJson>();
     types.visit::<routes::positions::Exploration>();

@@ -14,6 +14,11 @@ pub enum Error {
         revision: i64,
         stale: i64,
     },
+    /// A filter no longer finds as many games as it did.
+    OtherTotal {
+        found: usize,
+        expected: usize,
+    },
     /// A request that cannot be met as it stands.
     Invalid(String),
     /// Something stored, such as "game 7", no longer reads as it was written.
@@ -22,6 +27,16 @@ pub enum Error {
     Refused(String),
     File(PathBuf, io::Error),
     Database(rusqlite::Error),
+}
+
+impl Error {
+    /// Whether stored bytes are at fault, and not the disk or the request.
+    pub fn is_damage(&self) -> bool {
+        match self {
+            Self::Database(cause) => cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseCorrupt),
+            other => matches!(other, Self::Damaged(_)),
+        }
+    }
 }
 
 impl From<rusqlite::Error> for Error {
@@ -36,6 +51,9 @@ impl fmt::Display for Error {
             Self::NotFound(kind, id) => write!(out, "there is no {kind} {id}"),
             Self::Conflict { id, revision, stale } => {
                 write!(out, "game {id} has been changed elsewhere: it is at revision {revision}, not {stale}")
+            }
+            Self::OtherTotal { found, expected } => {
+                write!(out, "the search now finds {found} games, not {expected}; none was deleted")
             }
             Self::Invalid(why) | Self::Refused(why) => out.write_str(why),
             Self::Damaged(what) => write!(out, "{what} is damaged"),

@@ -11,8 +11,7 @@ use super::call::{Call, no_content, reply, too_large};
 use crate::{
     error::{Result, invalid},
     limits::{self, PAGE_SIZE, STATE_BYTES},
-    store::Filter,
-    wire::GameJson,
+    wire::{self, GameJson, GameList, GameRecord},
 };
 
 const DEFAULT_PAGE_SIZE: u64 = 50;
@@ -34,12 +33,13 @@ impl Change {
 }
 
 pub fn list(mut call: Call) -> Result<Response> {
-    let filter = Filter::take_from(&mut call.query)?;
+    let filter = wire::take_filter(&mut call.query)?;
+    let order = call.query.take("sort")?.unwrap_or_default();
     let offset = call.query.take("offset")?.unwrap_or(0);
     let limit =
         limits::within("limit", call.query.take("limit")?.unwrap_or(DEFAULT_PAGE_SIZE), 0..=PAGE_SIZE)?;
     call.query.finish()?;
-    reply(call.app.store.list(&filter, offset, limit)?)
+    reply(GameList::from(call.app.store.list(&filter, order, offset, limit as usize)?))
 }
 
 pub fn create(call: Call) -> Result<Response> {
@@ -47,22 +47,30 @@ pub fn create(call: Call) -> Result<Response> {
         return Err(invalid("a new game has no revision"));
     };
     let record = call.app.store.create(&game.unwrap_or_default().read()?, &state)?;
-    Ok((StatusCode::CREATED, reply(record.to_json()?)).into_response())
+    Ok((StatusCode::CREATED, reply(GameRecord::from(record))).into_response())
 }
 
 pub fn read(call: Call) -> Result<Response> {
-    reply(call.app.store.record(call.id()?)?.to_json()?)
+    reply(GameRecord::from(call.app.store.record(call.id()?)?))
 }
 
 pub fn update(call: Call) -> Result<Response> {
     let Change { revision: Some(revision), game: Some(game), state } = Change::of(&call)? else {
         return Err(invalid("a change needs the game, and the revision that it was made from"));
     };
-    reply(call.app.store.update(call.id()?, revision, &game.read()?, &state)?.to_json()?)
+    reply(GameRecord::from(call.app.store.update(call.id()?, revision, &game.read()?, &state)?))
 }
 
 pub fn delete(mut call: Call) -> Result<Response> {
     let revision = call.query.take("revision")?;
     call.app.store.delete(call.id()?, revision)?;
+    no_content()
+}
+
+pub fn delete_all(mut call: Call) -> Result<Response> {
+    let (filter, total) = (wire::take_filter(&mut call.query)?, call.query.take("total")?);
+    call.query.finish()?;
+    let total = total.ok_or_else(|| invalid("deleting a search needs the total that it finds"))?;
+    call.app.store.delete_all(&filter, total)?;
     no_content()
 }

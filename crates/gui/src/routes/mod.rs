@@ -4,6 +4,7 @@ mod call;
 mod games;
 mod guard;
 pub mod insights;
+pub mod jobs;
 pub mod pgn;
 pub mod positions;
 pub mod proofs;
@@ -33,11 +34,16 @@ pub fn router(app: Arc<App>) -> Router {
         ("/status", get(route(server::status))),
         ("/preferences", get(route(server::preferences))),
         ("/preferences", put(route_with_limit(server::set_preferences, STATE_BYTES))),
-        ("/games", get(route(games::list)).post(route(games::create))),
+        ("/games", get(route(games::list)).post(route(games::create)).delete(route(games::delete_all))),
         ("/games/{id}", get(route(games::read)).put(route(games::update)).delete(route(games::delete))),
         ("/games/{id}/pgn", get(route(pgn::export_one))),
         ("/export", get(route(pgn::export))),
-        ("/import", post(route_with_limit(pgn::import, IMPORT_BYTES))),
+        ("/import", post(route_with_limit(jobs::import_and_wait, IMPORT_BYTES))),
+        ("/jobs", get(route(jobs::list))),
+        ("/jobs/import", post(jobs::start_import)),
+        ("/jobs/review", post(route(jobs::start_review))),
+        ("/jobs/{id}", delete(route(jobs::dismiss))),
+        ("/jobs/{id}/cancel", post(route(jobs::cancel))),
         ("/pgn/read", post(route(pgn::read))),
         ("/pgn/write", post(route(pgn::write))),
         ("/explore", post(route(positions::explore))),

@@ -6,21 +6,26 @@ use plumb_analysis::{
     openings::{self, Opening},
 };
 use plumb_formats::polyglot::BookMove;
+use plumb_library::Filter;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use super::call::{Call, reply};
 use crate::{
     book,
     error::Result,
-    wire::{LibraryPosition, MoveJson, PositionJson},
+    wire::{self, LibraryPosition, MoveJson, PositionJson},
 };
+
+const GAMES_SHOWN: usize = 8;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Explore {
     position: PositionJson,
     book_path: String,
+    filter: Map<String, Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -78,6 +83,7 @@ pub fn explore(call: Call) -> Result<Response> {
     let request: Explore = call.json()?;
     let reached = request.position.read()?;
     let position = reached.game.position();
+    let filter = Filter { position: Some(position.clone()), ..wire::filter_of_object(request.filter)? };
     let book = book::moves(&request.book_path, &reached.game);
     let describe = |&BookMove { mv, weight }: &BookMove| {
         let opening = openings::of(&position.play(mv));
@@ -87,7 +93,7 @@ pub fn explore(call: Call) -> Result<Response> {
         opening: reached.path.iter().rev().find_map(openings::of),
         book: book.iter().flatten().map(describe).collect(),
         book_error: book.as_ref().err().map(ToString::to_string),
-        library: call.app.store.explore(position)?,
+        library: LibraryPosition::new(position, call.app.store.explore(&filter, GAMES_SHOWN)?),
     })
 }
 

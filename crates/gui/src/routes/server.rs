@@ -8,7 +8,6 @@ use super::call::{Call, no_content, reply};
 use crate::{
     error::Result,
     limits::{self, ServerLimits},
-    store::Filter,
     wire::SavedAnalysisJson,
 };
 
@@ -16,7 +15,7 @@ use crate::{
 pub struct Status {
     version: &'static str,
     data_dir: String,
-    games: i64,
+    games: usize,
     limits: ServerLimits,
 }
 
@@ -30,7 +29,7 @@ pub fn status(call: Call) -> Result<Response> {
     reply(Status {
         version: env!("CARGO_PKG_VERSION"),
         data_dir: call.app.store.folder().to_string_lossy().into_owned(),
-        games: call.app.store.count(&Filter::all())?,
+        games: call.app.store.count()?,
         limits: limits::all(),
     })
 }
@@ -47,7 +46,7 @@ pub fn set_preferences(call: Call) -> Result<Response> {
 
 pub fn analyses(call: Call) -> Result<Response> {
     call.query.finish()?;
-    reply(SavedAnalyses { analyses: call.app.store.analyses()? })
+    reply(SavedAnalyses { analyses: call.app.store.analyses()?.into_iter().map(Into::into).collect() })
 }
 
 pub fn delete_analysis(call: Call) -> Result<Response> {

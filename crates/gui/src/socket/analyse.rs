@@ -2,6 +2,7 @@
 
 use plumb_board::Move;
 use plumb_engine::Limits;
+use plumb_library::AnalysisDescription;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -17,7 +18,7 @@ use crate::{
     app::App,
     error::{Result, failed, invalid},
     limits::{LINES, within},
-    wire::{self, AnalysisJson, LineJson, PositionJson, ScoreJson},
+    wire::{self, LineJson, PositionJson, ScoreJson},
 };
 
 #[derive(Default, Deserialize, TS)]
@@ -72,8 +73,8 @@ impl Analyse {
             session.bookmarks.keep(Reached { question, origin, bookmark });
         }
         session.latest_analysis =
-            analysis.lines.first().filter(|_| analysis.completed_depth > 0).map(|best| AnalysisJson {
-                position: reached.json.clone(),
+            analysis.lines.first().filter(|_| analysis.completed_depth > 0).map(|best| AnalysisDescription {
+                position: reached.json.clone().into(),
                 lines,
                 exclude: excluded.iter().map(|&mv| wire::uci(Some(mv))).collect(),
                 depth: analysis.completed_depth,
@@ -103,6 +104,6 @@ impl Save {
             return Err(invalid("there is no analysis to save yet"));
         };
         let save = |path: &std::path::Path| engine.save_analysis(path).map_err(failed);
-        Ok(Message::Saved { analysis: app.store.add_analysis(self.name, description.clone(), save)? })
+        Ok(Message::Saved { analysis: app.store.add_analysis(self.name, description.clone(), save)?.into() })
     }
 }

@@ -13,10 +13,10 @@ use super::{
     play::PlayedMove,
     problem::Solved,
     prove::{ProvedJson, ProverProgress},
-    review::ReviewProgress,
 };
 use crate::{
     error::Error,
+    reviewing::ReviewProgress,
     wire::{LineJson, ReviewJson, SavedAnalysisJson, ScoreJson},
 };
 

@@ -12,7 +12,7 @@ mod problem;
 mod prove;
 mod review;
 mod search;
-mod settings;
+pub mod settings;
 pub mod worker;
 
 use std::sync::{Arc, mpsc::SyncSender};

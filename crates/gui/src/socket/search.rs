@@ -7,16 +7,14 @@ use std::{
 
 use plumb_board::Game;
 use plumb_engine::{Analysis, Engine, Event, Limits, Options};
+use plumb_library::AnalysisDescription;
 
 use super::{
     bookmarks::Bookmarks,
     job::Job,
     message::{FindJson, Info, Message},
 };
-use crate::{
-    error::{Result, invalid},
-    wire::AnalysisJson,
-};
+use crate::error::{Result, invalid};
 
 /// How soon a stop is noticed.
 const POLL: Duration = Duration::from_millis(4);
@@ -27,7 +25,7 @@ pub struct Session {
     pub engine: Engine,
     events: Receiver<Event>,
     /// A description of the engine's latest search, if that was an analysis and can be saved.
-    pub latest_analysis: Option<AnalysisJson>,
+    pub latest_analysis: Option<AnalysisDescription>,
     pub bookmarks: Bookmarks,
 }
 

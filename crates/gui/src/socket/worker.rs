@@ -22,13 +22,14 @@ use super::{
     play::Play,
     problem::Problem,
     prove::Prove,
-    review::Review,
+    review,
     search::Session,
 };
 use crate::{
     app::App,
     error::{Code, Result, failed, invalid},
     limits::SEARCHES,
+    reviewing::ReviewRequest,
     wire,
 };
 
@@ -43,7 +44,7 @@ pub enum Task {
     Grow(Grow),
     Prove(Prove),
     Problem(Problem),
-    Review(Review),
+    Review(ReviewRequest),
 }
 
 impl Task {
@@ -72,7 +73,7 @@ impl Task {
             Self::Save(save) => save.run(app, session.as_ref()),
             Self::Prove(prove) => prove.run(app, job),
             Self::Problem(problem) => problem.run(job),
-            Self::Review(review) => review.run(app, job),
+            Self::Review(request) => review::run(request, app, job),
         }
     }
 }

@@ -1,30 +1,30 @@
 //! Saved analyses.
 
-use serde::{Deserialize, Serialize};
+use plumb_library::{AnalysisDescription, SavedAnalysis};
+use serde::Serialize;
 use ts_rs::TS;
 
 use super::{LineJson, PositionJson, ScoreJson};
 
-/// What was asked of an analysis, and how far it came.
-#[derive(Clone, Serialize, Deserialize, TS)]
-pub struct AnalysisJson {
-    pub position: PositionJson,
-    pub lines: u64,
-    pub exclude: Vec<String>,
-    pub depth: u32,
-    pub score: ScoreJson,
-    #[serde(flatten)]
-    pub line: LineJson,
-}
-
-#[derive(Serialize, Deserialize, TS)]
+#[derive(Serialize, TS)]
 #[ts(rename = "SavedAnalysis")]
 pub struct SavedAnalysisJson {
-    #[serde(default)]
-    pub id: i64,
-    pub name: String,
+    id: i64,
+    name: String,
+    position: PositionJson,
+    lines: u64,
+    exclude: Vec<String>,
+    depth: u32,
+    score: ScoreJson,
     #[serde(flatten)]
-    pub analysis: AnalysisJson,
-    pub created: i64,
-    pub bytes: u64,
+    line: LineJson,
+    created: i64,
+    bytes: u64,
+}
+
+impl From<SavedAnalysis> for SavedAnalysisJson {
+    fn from(SavedAnalysis { id, name, description, created, bytes }: SavedAnalysis) -> Self {
+        let AnalysisDescription { position, lines, exclude, depth, score, line } = description;
+        Self { id, name, position: position.into(), lines, exclude, depth, score, line, created, bytes }
+    }
 }

@@ -98,7 +98,7 @@ impl GameJson {
 }
 
 /// The one game in a text.
-pub fn read_pgn(text: &str) -> Result<Game, String> {
+fn read_pgn(text: &str) -> Result<Game, String> {
     let mut games = Reader::new(text.as_bytes());
     match (games.next(), games.next()) {
         (Some(Ok(Ok(game))), None) => Ok(game),

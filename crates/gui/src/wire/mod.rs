@@ -1,13 +1,17 @@
 //! The JSON shapes of `docs/manual/api.md`, and their ways to and from the engine's types.
 
 mod analysis;
+mod filter;
 mod game;
+mod job;
 mod library;
 mod position;
 
-pub use analysis::{AnalysisJson, SavedAnalysisJson};
-pub use game::{GameJson, read_pgn};
-pub use library::{GameList, GameRecord, LibraryMove, LibraryPosition, Summary};
+pub use analysis::SavedAnalysisJson;
+pub use filter::{filter_of_object, take_filter};
+pub use game::GameJson;
+pub use job::{BadGames, ImportReport, JobJson};
+pub use library::{GameList, GameRecord, LibraryPosition};
 pub use plumb_analysis::{
     json::{LineJson, MoveJson, ScoreJson, uci},
     review::ReviewJson,

@@ -3,6 +3,7 @@
 use plumb_analysis::json::{NULL_MOVE, uci};
 use plumb_board::{Game, Move, Position, Variant};
 use plumb_formats::{epd, pgn};
+use plumb_library::AnalysedPosition;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -54,6 +55,20 @@ pub struct PositionJson {
     #[ts(as = "VariantName")]
     variant: Option<VariantName>,
     moves: Vec<String>,
+}
+
+impl From<AnalysedPosition> for PositionJson {
+    fn from(AnalysedPosition { fen, variant, moves }: AnalysedPosition) -> Self {
+        let variant = if variant == "chess960" { VariantName::Chess960 } else { VariantName::Standard };
+        Self { fen: Some(fen), variant: Some(variant), moves }
+    }
+}
+
+impl From<PositionJson> for AnalysedPosition {
+    fn from(PositionJson { fen, variant, moves }: PositionJson) -> Self {
+        let variant = if matches!(variant, Some(VariantName::Chess960)) { "chess960" } else { "standard" };
+        Self { fen: fen.unwrap_or_else(|| Position::default().fen()), variant: variant.to_owned(), moves }
+    }
 }
 
 /// A position that a client has named, with the way to it.

@@ -44,14 +44,11 @@ fn an_import_keeps_the_sound_games_and_can_be_run_again() {
         [b"[White \"M\xFCller\"]\r\n\r\n1. e4 *\r\n\r\n1. e5 *\r\n\r\n", FOOLS_MATE.repeat(2).as_bytes()]
             .concat();
     let first = client.import(&file);
-    assert_eq!((&first["imported"], &first["first_id"], &first["failed"]), (&json!(3), &json!(1), &json!(1)));
+    assert_eq!((&first["imported"], &first["first_id"], &first["failed"]), (&json!(2), &json!(1), &json!(1)));
     assert_eq!((&first["errors"][0]["game"], &first["errors"][0]["line"]), (&json!(2), &json!(5)));
     let second = client.import(&file);
     assert_eq!((&second["imported"], &second["duplicates"]), (&json!(0), &json!(3)));
-    assert_eq!(
-        client.get("/export").text,
-        format!("[White \"Müller\"]\n\n1. e4 *\n\n{FOOLS_MATE}{FOOLS_MATE}")
-    );
+    assert_eq!(client.get("/export").text, format!("[White \"Müller\"]\n\n1. e4 *\n\n{FOOLS_MATE}"));
     client.send("POST", "/import", b"\x1f\x8b\x08\x00 packed").assert_refused(400, "gzip");
 }
 
@@ -97,4 +94,59 @@ fn the_explorer_follows_the_library() {
 
     let without_book = client.post("/explore", json!({ "book_path": client.folder().join("no.bin") })).json();
     assert!(without_book["book_error"].as_str().unwrap().contains("no.bin"));
+}
+
+const RATED: &str = r#"
+[White "Tal"] [Black "Keres"] [Date "1959.09.07"] [WhiteElo "2700"] [BlackElo "2650"] 1. e4 c5 2. Nf3 1-0
+
+[White "Fischer"] [Black "Tal"] [Date "1960.??.??"] [WhiteElo "2600"] [BlackElo "2700"] 1. e4 e6 1-0
+
+[White "tal"] [Black "Botvinnik"] [Date "1960.03.15"] 1. d4 1/2-1/2
+
+[Black "Anon"] 1. c4 e5 2. g3 g6 0-1
+"#;
+
+#[test]
+fn games_are_found_and_sorted_by_colour_result_date_and_rating() {
+    let client = Client::new();
+    client.import(RATED);
+    for (query, ids) in [
+        ("player=tal&color=white", vec![3, 1]),
+        ("player=tal&color=black", vec![2]),
+        ("player=tal&result=win", vec![1]),
+        ("player=tal&color=white&result=loss", vec![]),
+        ("result=1-0", vec![2, 1]),
+        ("from=1960", vec![3, 2]),
+        ("from=1960.04", vec![2]),
+        ("to=1959-09", vec![1]),
+        ("min_elo=2650", vec![1]),
+        ("max_elo=2700", vec![2, 1]),
+        ("sort=white", vec![2, 1, 3, 4]),
+        ("sort=-white", vec![3, 1, 2, 4]),
+        ("sort=-date", vec![3, 2, 1, 4]),
+        ("sort=elo", vec![2, 1, 3, 4]),
+        ("sort=-plies&offset=1&limit=2", vec![1, 2]),
+        ("sort=opening&offset=9", vec![]),
+    ] {
+        assert_eq!(client.ids(query), ids, "{query}");
+    }
+    for (query, cause) in
+        [("color=white", "needs a player"), ("from=1960.13", "date"), ("sort=size", "plies")]
+    {
+        client.get(&format!("/games?{query}")).assert_refused(400, cause);
+    }
+    let request =
+        json!({ "position": { "moves": ["e2e4"] }, "filter": { "player": "tal", "color": "black" } });
+    let found = &client.post("/explore", request).json()["library"];
+    assert_eq!((column(&found["moves"], "san"), column(&found["games"], "ply")), (json!(["e6"]), json!([1])));
+}
+
+#[test]
+fn a_whole_search_is_deleted_only_if_it_finds_what_was_seen() {
+    let client = Client::new();
+    client.import(RATED);
+    client.send("DELETE", "/games", "").assert_refused(400, "total");
+    client.send("DELETE", "/games?player=tal&total=2", "").assert_refused(409, "finds 3");
+    assert_eq!(client.send("DELETE", "/games?player=tal&total=3", "").status, 204);
+    assert_eq!(client.ids(""), [4]);
 }

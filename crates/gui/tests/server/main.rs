@@ -6,5 +6,6 @@ mod games;
 mod guard;
 mod jobs;
 mod library;
+mod library_jobs;
 mod store;
 mod tree;

@@ -49,6 +49,50 @@ fn a_library_of_version_1_opens() {
 }
 
 #[test]
+fn the_migration_keeps_each_record_review_and_saved_analysis_as_it_was() {
+    let folder = sample();
+    let old = |sql: &str| -> serde_json::Value {
+        let file = Connection::open(folder.path().join(FILE)).unwrap();
+        serde_json::from_str(&file.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap()).unwrap()
+    };
+    let (review, mut analysis) = (old("SELECT review FROM reviews"), old("SELECT description FROM analyses"));
+    execute(
+        folder.path(),
+        "INSERT INTO games SELECT 5, 1, 0, 0, '', '', '', checksum, summary FROM games;
+         INSERT INTO texts SELECT 5, state, replace(pgn, 'Fool', 'Foot') FROM texts;
+         UPDATE sqlite_sequence SET seq = 8 WHERE name = 'games'",
+    );
+    let client = Client::of(folder.path());
+    let record = client.get("/games/1").json();
+    assert_eq!(
+        [&record["revision"], &record["created"], &record["updated"]],
+        [1, 1798192580167i64, 1798192580167]
+    );
+    assert_eq!(
+        (&record["review"]["nodes"], &record["review"]["accuracy"]),
+        (&review["nodes"], &review["accuracy"])
+    );
+    for field in ["uci", "before", "score", "judgement", "best"] {
+        assert_eq!(column(&record["review"]["moves"], field), column(&review["moves"], field));
+    }
+    analysis["id"] = json!(1);
+    assert_eq!(client.get("/analyses").json()["analyses"], json!([analysis]));
+    let pgn = "[White \"Fool\"]\n[Result \"0-1\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n";
+    assert_eq!(
+        (client.get("/games/1/pgn").text.as_str(), &client.import(pgn)["duplicates"]),
+        (pgn, &json!(1))
+    );
+    assert_eq!(client.post("/games", json!({})).json()["id"], 9);
+
+    client.get("/games/5").assert_refused(500, "game 5 is damaged");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("damaged-game-5.pgn")).unwrap(),
+        pgn.replace("Fool", "Foot")
+    );
+    assert_eq!(client.send("DELETE", "/games/5", "").status, 204);
+}
+
+#[test]
 fn a_newer_foreign_or_altered_library_is_left_untouched() {
     for (sql, cause) in [
         ("PRAGMA user_version = 99", "newer Plumb"),

@@ -2,7 +2,7 @@ import { effect, signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { AnalyseView } from './analyse/AnalyseView';
-import { newAnalysis } from './analyse/newAnalysis';
+import { lookedAt, newAnalysis } from './analyse/newAnalysis';
 import { online } from './api/connection';
 import { titleOfGame } from './chess/game';
 import { newMatch } from './play/newMatch';
@@ -61,8 +61,9 @@ function useGameAt(address: Route): { game?: OpenGame; problem?: string } {
   return found.value;
 }
 
-async function gameAt({ view, ref }: Route): Promise<OpenGame> {
-  const game = await openGame(ref);
+async function gameAt({ view, ref, ply }: Route): Promise<OpenGame> {
+  const game = (await openGame(ref)) ?? lookedAt(ref);
+  if (ply !== undefined) game?.goTo(game.game.root.follow(Array<number>(ply).fill(0)));
   if (game) return game;
   if (/^\d+$/.test(ref)) throw new Error(`The library has no game ${ref}. It may have been deleted.`);
   if (view !== 'play') return unlessDeleted(latest.shown) ?? newAnalysis();

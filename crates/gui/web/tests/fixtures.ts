@@ -150,7 +150,7 @@ export class Tab {
       const paste = new ClipboardEvent('paste', { bubbles: true });
       document.body.dispatchEvent(Object.defineProperty(paste, 'clipboardData', { value: clipboardData }));
     }, text);
-    await this.page.waitForURL((url) => url.href !== address && /(\/\d+|library)$/.test(url.hash));
+    await this.page.waitForURL((url) => url.href !== address && /(\/[\da-f-]+|library)$/.test(url.hash));
   }
 
   async playFrom(fen: string) {

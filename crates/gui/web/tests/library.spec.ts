@@ -119,3 +119,80 @@ test('the theme is remembered', async ({ tab, page }) => {
   await page.reload();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(22, 21, 18)');
 });
+
+const MANY = Array.from(
+  { length: 60 },
+  (_, n) =>
+    `[White "P${100 + n}"]\n[Black "${n % 2 ? 'Tal' : 'Keres'}"]\n[Date "${1900 + n}.01.01"]\n\n1. e4 ${n % 2 ? 'c5' : 'e5'} 2. Nf3 1-0`,
+).join('\n\n');
+
+test('ticks survive paging and sorting, and delete takes a whole search', async ({ tab, page, server }) => {
+  await server.api('POST', '/import', MANY);
+  await tab.open('#/library');
+  const heading = page.getByRole('heading', { name: /^Library/ });
+  await page.getByLabel('Select P159 – Tal').check();
+  await tab.press('Next page');
+  await page.getByLabel('Select P101 – Tal').check();
+  await tab.press('Sort by white');
+  await expect(page.getByRole('table').getByRole('link').first()).toHaveText('P100 – Keres');
+  await tab.press('Delete 2');
+  await tab.submit('Delete');
+  await expect(heading).toHaveText(/58 games/);
+
+  await page.getByLabel('Player').fill('keres');
+  await page.getByLabel('From date').fill('1910');
+  await page.getByLabel('From date').press('Enter');
+  await expect(heading).toHaveText(/25 games found/);
+  await tab.press('Delete all');
+  await tab.submit('Delete');
+  await expect(heading).toHaveText(/ 0 games found/);
+  await tab.press('Clear');
+  await expect(heading).toHaveText(/33 games/);
+  await expect(page.getByLabel('From date')).toHaveValue('');
+
+  await server.kill();
+  await expect(heading).toHaveText('Library');
+});
+
+test("the explorer lists one player's games, which open at its position", async ({ tab, page, server }) => {
+  await server.api('POST', '/import', MANY);
+  await tab.open('#/analyse', { engineOn: false });
+  const fen = 'rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1';
+  await tab.paste(fen);
+  await page.reload();
+  await expect(tab.board).toHaveAttribute('data-fen', fen);
+  await page.getByRole('tab', { name: 'Openings' }).click();
+  const library = page.getByRole('region', { name: 'Your library' });
+  await expect(library.getByRole('heading')).toHaveText(/60 games/);
+  await library.getByLabel('Player').fill('tal');
+  await library.getByLabel('Colour').selectOption('black');
+  await expect(library.locator('strong')).toHaveText(['c5']);
+  await tab.press('List all these games');
+  await expect(page.getByRole('heading', { name: /^Library/ })).toHaveText(/30 games found/);
+  await page.getByRole('link', { name: 'P101 – Tal' }).click();
+  await expect(tab.board).toHaveAttribute('data-fen', fen);
+  expect((await server.api('GET', '/status')).games).toBe(60);
+});
+
+test('a game that is given twice is stored once', async ({ tab, page, server }) => {
+  await tab.open('#/review', { engineOn: false });
+  await tab.paste('[White "Tal"] 1. e4 e5 *');
+  await tab.paste('[White "Keres"] 1. d4 d5 *');
+  await tab.paste('[White "Tal"] 1. e4 {new} e5 *');
+  await expect(page.locator('.comment')).toHaveText('new');
+  expect((await server.api('GET', '/status')).games).toBe(2);
+});
+
+test('a batch review outlives a reload and the server, until it is cancelled', async ({ tab, page, server }) => {
+  await server.api('POST', '/import', MANY);
+  await tab.open('#/library', { reviewNodes: 1_000_000 });
+  await tab.press('Review all');
+  await tab.submit('Start');
+  const job = page.getByRole('status', { name: 'Batch review' });
+  await expect(job).toContainText(/so far reviewed \d+ of 60 games/);
+  await server.kill();
+  await server.start();
+  await page.reload();
+  await tab.press('Cancel review');
+  await expect(job).toContainText(/cancelled; reviewed \d+ of 60 games/);
+});

@@ -1,7 +1,7 @@
 import type { DrawShape } from '@lichess-org/chessground/draw';
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { call } from '../api/http';
+import { call, query } from '../api/http';
 import type { Explanation, Exploration } from '../api/types';
 import { useAnswer } from '../api/useAnswer';
 import { Board } from '../board/Board';
@@ -18,6 +18,7 @@ import { EvalGraph } from '../review/EvalGraph';
 import { JudgementBadge } from '../review/judgements';
 import { RetryView, wasRetrying } from '../review/RetryView';
 import { ReviewCard } from '../review/ReviewCard';
+import { usable } from '../library/search';
 import { libraryVersion } from '../store/changes';
 import type { OpenGame } from '../store/OpenGame';
 import { preferences } from '../store/preferences';
@@ -26,7 +27,7 @@ import { Stage } from '../ui/Stage';
 import { Tabs } from '../ui/Tabs';
 import { EnginePanel } from './EnginePanel';
 import { EvalBar } from './EvalBar';
-import { Explorer } from './Explorer';
+import { Explorer, explorerFilter } from './Explorer';
 import { GameCard } from './GameCard';
 import { SavedAnalyses } from './SavedAnalyses';
 import { type LiveAnalysis, useLiveAnalysis } from './useLiveAnalysis';
@@ -57,10 +58,11 @@ function AnalysisBoard({ game, isReview, onEnter }: Props & { onEnter: (mode: Ta
   const verdict = game.verdicts.value.get(node);
   const live = useLiveAnalysis(node);
   const { bookPath } = preferences.value;
+  const filter = usable(explorerFilter.value);
   const exploration = useAnswer(
-    () => call<Exploration>('POST', '/explore', { position: positionOf(node), book_path: bookPath }),
+    () => call<Exploration>('POST', '/explore', { position: positionOf(node), book_path: bookPath, filter }),
     [node, bookPath],
-    libraryVersion.value,
+    `${query(filter)} ${libraryVersion.value}`,
   );
   const asksWhy = !isReview && tool.value === 'Why?';
   const explanation = useAnswer(
@@ -115,7 +117,7 @@ function AnalysisBoard({ game, isReview, onEnter }: Props & { onEnter: (mode: Ta
             <ReviewCard game={game} onRetry={() => onEnter('retry')} />
           ) : (
             <Tabs label="Tools" names={TOOLS} chosen={tool.value} onChoose={(name) => (tool.value = name)}>
-              {tool.value === 'Openings' && <Explorer answer={exploration} onPlay={play} />}
+              {tool.value === 'Openings' && <Explorer fen={node.fen} answer={exploration} onPlay={play} />}
               {tool.value === 'Why?' && <Why answer={explanation} />}
               {tool.value === 'Tree' && <TreePanel game={game} node={node} live={live} />}
               {tool.value === 'Saved' && <SavedAnalyses game={game} />}

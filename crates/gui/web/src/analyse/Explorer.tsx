@@ -1,22 +1,29 @@
+import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import type { Exploration } from '../api/types';
+import { online } from '../api/connection';
+import type { Exploration, Filter } from '../api/types';
 import type { Answer } from '../api/useAnswer';
 import { prettyResult } from '../chess/ending';
 import { knownDate, titleOf } from '../chess/game';
-import { Problem } from '../ui/controls';
+import { hasPlayer, showGames } from '../library/search';
+import { PlayerFields } from '../library/SearchFields';
+import { Button, Problem } from '../ui/controls';
 import { count } from '../ui/format';
 import { addressOf } from '../ui/route';
 import { OutcomeBar } from './OutcomeBar';
 
 type OnPlay = (uci: string) => void;
 
-export function Explorer({
-  answer: { value, problem },
-  onPlay,
-}: {
+/** The player and colour to prepare against. */
+export const explorerFilter = signal<Filter>({});
+
+interface Props {
   answer: Answer<Exploration>;
+  fen: string;
   onPlay: OnPlay;
-}): JSX.Element {
+}
+
+export function Explorer({ answer: { value, problem }, fen, onPlay }: Props): JSX.Element {
   if (!value) return <Problem text={problem} />;
   return (
     <div class="explorer">
@@ -26,10 +33,11 @@ export function Explorer({
         <Book book={value.book} onPlay={onPlay} />
       </section>
       <section aria-label="Your library">
-        <h3>
-          Your library <small>{count(value.library.total, 'game')}</small>
-        </h3>
-        <Played library={value.library} onPlay={onPlay} />
+        <h3>Your library {online.value && <small>{count(value.library.total, 'game')}</small>}</h3>
+        <div class="explorer-filter" role="search">
+          <PlayerFields filter={explorerFilter.value} onChange={(filter) => (explorerFilter.value = filter)} />
+        </div>
+        {online.value && <Played library={value.library} fen={fen} onPlay={onPlay} />}
       </section>
     </div>
   );
@@ -52,8 +60,18 @@ function Book({ book, onPlay }: { book: Exploration['book']; onPlay: OnPlay }): 
   );
 }
 
-function Played({ library, onPlay }: { library: Exploration['library']; onPlay: OnPlay }): JSX.Element {
-  if (library.total === 0) return <p class="hint">None of your games came here.</p>;
+function Played({
+  library,
+  fen,
+  onPlay,
+}: {
+  library: Exploration['library'];
+  fen: string;
+  onPlay: OnPlay;
+}): JSX.Element {
+  const filter = explorerFilter.value;
+  if (library.total === 0)
+    return <p class="hint">None of {hasPlayer(filter) ? 'this player’s' : 'your'} games came here.</p>;
   return (
     <div class="rows">
       {library.moves.map(({ uci, san, games, white, draws, black }) => (
@@ -67,14 +85,15 @@ function Played({ library, onPlay }: { library: Exploration['library']; onPlay: 
           )}
         </button>
       ))}
-      {library.games.map(({ id, result, date, ...names }) => (
-        <a key={id} href={addressOf('analyse', id)}>
+      {library.games.map(({ id, result, date, ply, ...names }) => (
+        <a key={id} href={addressOf('analyse', id, ply)}>
           <span>{titleOf(names)}</span>
           <small>
             {prettyResult(result)} {knownDate(date).slice(0, 4)}
           </small>
         </a>
       ))}
+      <Button kind="quiet" icon="search" label="List all these games" onClick={() => showGames({ ...filter, fen })} />
     </div>
   );
 }

@@ -1,7 +1,9 @@
 import { Chess } from 'chessops/chess';
-import { type Game, newGame } from '../chess/game';
+import type { GameJson } from '../api/types';
+import { type Game, gameFromJson, gameToJson, newGame } from '../chess/game';
+import { recall, remember } from '../store/browserStorage';
 import { OpenGame } from '../store/OpenGame';
-import { show, type View } from '../ui/route';
+import { show } from '../ui/route';
 
 /** A board that enters the library with its first edit. */
 export function newAnalysis(start = Chess.default(), chess960 = false, moves: string[] = []): OpenGame {
@@ -14,14 +16,23 @@ export function newAnalysis(start = Chess.default(), chess960 = false, moves: st
 }
 
 export function analysePosition(start: Chess): void {
-  saveAndShow(newAnalysis(start), 'analyse');
+  lookAt(newAnalysis(start));
 }
 
-export function analyseGame(game: Game, view: View): void {
-  saveAndShow(new OpenGame(game), view);
+export function analyseGame(game: Game): void {
+  lookAt(new OpenGame(game));
 }
 
-function saveAndShow(game: OpenGame, view: View): void {
-  game.saver.noteEdit();
-  show(view, game);
+/** Looking stores nothing in the library, but a reload of the tab finds the position again. */
+function lookAt(game: OpenGame): void {
+  remember('looked-at', { ref: game.ref, game: gameToJson(game.game) }, 'sessionStorage');
+  show('analyse', game);
+}
+
+export function lookedAt(ref: string): OpenGame | undefined {
+  const kept = recall<{ ref: string; game: GameJson }>('looked-at', 'sessionStorage');
+  if (kept?.ref !== ref) return undefined;
+  const open = new OpenGame(gameFromJson(kept.game), undefined, { key: ref });
+  open.orientation.value = open.game.root.position.turn;
+  return open;
 }

@@ -19,13 +19,14 @@ export function hasCode(error: unknown, code: string): boolean {
 }
 
 /** A blob is sent as it is, and any other body as JSON. */
-export async function send(method: string, path: string, body?: object): Promise<string> {
+export async function send(method: string, path: string, body?: object, signal?: AbortSignal): Promise<string> {
   const isJson = body !== undefined && !(body instanceof Blob);
   let response: Response;
   let text: string;
   try {
     response = await fetch(API + path, {
       method,
+      signal,
       headers: isJson ? { 'Content-Type': 'application/json' } : {},
       body: isJson ? JSON.stringify(body, wellFormed) : body,
     });

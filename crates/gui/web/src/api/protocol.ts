@@ -24,11 +24,7 @@ refutation: NamedMove | null, uci: string, san: string, };
 
 export type BadGame = { game: number, line: number, message: string, };
 
-export type BadGames = { failed: number, 
-/**
- * Those of the failed games whose sound moves were kept.
- */
-salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
+export type BadGames = { failed: number, salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type BookMove = { weight: number, opening: Opening | null, uci: string, san: string, };
 
@@ -78,15 +74,17 @@ export type GameRecord = { id: number, revision: number, created: number, update
 
 export type GrowRequest = { position: Position, time_ms: number | null, nodes: number | null, width: number | null, settings: Settings, };
 
-export type ImportReport = { imported: number, duplicates: number, first_id: number | null, failed: number, 
-/**
- * Those of the failed games whose sound moves were kept.
- */
-salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
+export type ImportReport = { imported: number, duplicates: number, first_id: number | null, merged: number, first_game: number | null, failed: number, salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type Info = { depth: number, completed_depth: number, verified_depth: number, fortress: boolean, nodes: number, nps: number, time_ms: number, hash_full: number, tablebase_hits: number, lines: Array<EngineLine>, };
 
+export type JobList = { jobs: Array<LibraryJob>, };
+
+export type JobState = "running" | "done" | "cancelled" | "failed" | "interrupted";
+
 export type Judgement = "inaccuracy" | "mistake" | "blunder";
+
+export type LibraryJob = { id: number, name: string, state: JobState, problem: string | null, done: number, total: number, } & ({ "kind": "import", report: ImportReport, } | { "kind": "review", reviewed: number, });
 
 export type LibraryMove = { games: number, white: number, draws: number, black: number, uci: string, san: string, };
 
@@ -154,11 +152,7 @@ export type ReadGames = { total: number, games: Array<GameJson>,
 /**
  * The position, if the text is one and not PGN.
  */
-fen: string | null, failed: number, 
-/**
- * Those of the failed games whose sound moves were kept.
- */
-salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
+fen: string | null, failed: number, salvaged: number, errors: Array<BadGame>, warnings: Array<string>, };
 
 export type Refusal = { code: ErrorCode, message: string, };
 
@@ -234,7 +228,7 @@ export type SaveRequest = { name: string, };
 
 export type SavedAnalyses = { analyses: Array<SavedAnalysis>, };
 
-export type SavedAnalysis = { id: number, name: string, created: number, bytes: number, position: Position, lines: number, exclude: Array<string>, depth: number, score: Score, uci: Array<string>, san: Array<string>, };
+export type SavedAnalysis = { id: number, name: string, position: Position, lines: number, exclude: Array<string>, depth: number, score: Score, created: number, bytes: number, uci: Array<string>, san: Array<string>, };
 
 export type Score = { "cp": number } | { "mate": number };
 
@@ -276,7 +270,7 @@ export type Soundness = "sound" | "cooked" | "short" | "no-solution" | "unknown"
 
 export type Status = { version: string, data_dir: string, games: number, limits: ServerLimits, };
 
-export type Summary = { id: number, revision: number, created: number, updated: number, accuracy: Accuracy | null, white: string, black: string, event: string, date: string, result: string, variant: Variant, plies: number, opening: Opening | null, };
+export type Summary = { id: number, revision: number, created: number, updated: number, accuracy: Accuracy | null, white: string, black: string, event: string, date: string, result: string, variant: Variant, plies: number, opening: Opening | null, white_elo: number | null, black_elo: number | null, ply: number | null, damaged: boolean, };
 
 export type Task = { "type": "play" } & PlayRequest | { "type": "analyse" } & AnalyseRequest | { "type": "save" } & SaveRequest | { "type": "grow" } & GrowRequest | { "type": "prove" } & ProveRequest | { "type": "problem" } & ProblemRequest | { "type": "review" } & ReviewRequest;
 

@@ -5,5 +5,7 @@ import type { GameRecord, LibraryMove } from './protocol';
 export type * from './protocol';
 
 export type Contents = Pick<GameRecord, 'game' | 'state'>;
-export type Filter = Partial<Record<'q' | 'player' | 'event' | 'opening' | 'reviewed' | 'ids', string>>;
+type Texts = 'q' | 'player' | 'event' | 'opening';
+type Ranges = 'from' | 'to' | 'min_elo' | 'max_elo';
+export type Filter = Partial<Record<Texts | Ranges | 'color' | 'result' | 'reviewed' | 'fen' | 'ids', string>>;
 export type Tally = Pick<LibraryMove, 'white' | 'draws' | 'black'>;

@@ -1,40 +1,43 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { API, query, send } from '../api/http';
-import type { Filter, Summary } from '../api/types';
-import { startReview } from '../review/reviewJob';
+import { API, call, query, send } from '../api/http';
+import type { Filter, GameList } from '../api/types';
 import { ReviewEffort } from '../review/ReviewProgress';
 import { announceChange } from '../store/changes';
 import { Button, Checkbox } from '../ui/controls';
 import { Dialog } from '../ui/Dialog';
 import { downloadUrl } from '../ui/download';
 import { count } from '../ui/format';
+import { startBatchReview } from './jobs';
+import { tick, ticked } from './search';
 
 interface Props {
   filter: Filter;
   total: number;
-  selected: Summary[];
 }
 
-/** They act on the selected games, or else on all that the search found. Only selected ones can be deleted. */
-export function BatchActions({ filter, total, selected }: Props): JSX.Element {
+/** They act on the selected games, or else on all that the search found. */
+export function BatchActions({ filter, total }: Props): JSX.Element {
   const dialog = useSignal<'review' | 'export' | 'delete' | undefined>(undefined);
   const again = useSignal(false);
   const annotated = useSignal(true);
   const close = (): unknown => (dialog.value = undefined);
-  const ids = selected.map(({ id }) => id);
+  const ids = [...ticked.value];
   const chosen = ids.length > 0 ? { ids: ids.join(',') } : filter;
   const which = ids.length > 0 ? String(ids.length) : 'all';
   const games = count(ids.length || total, 'game');
 
-  const review = (): void => startReview({ ...(ids.length > 0 ? { games: ids } : { filter }), again: again.value });
+  const review = (): Promise<void> => startBatchReview({ filter: chosen, again: again.value });
   const exportPgn = (): void =>
     downloadUrl(`${API}/export?${query({ ...chosen, annotated: annotated.value })}`, 'plumb-games.pgn');
 
   async function remove(): Promise<void> {
-    for (const { id, revision } of selected) {
-      await send('DELETE', `/games/${id}?revision=${revision}`).finally(() => announceChange({ id }));
-    }
+    // Another tab may have deleted some of the selected games. A search must still find what the dialog said.
+    const found = ids.length > 0 ? await call<GameList>('GET', `/games?${query({ ...chosen, limit: 0 })}`) : { total };
+    await send('DELETE', `/games?${query({ ...chosen, total: found.total })}`).finally(() =>
+      announceChange({ all: true }),
+    );
+    tick(ids, false);
   }
 
   return (
@@ -46,7 +49,8 @@ export function BatchActions({ filter, total, selected }: Props): JSX.Element {
         disabled={total === 0}
         onClick={() => (dialog.value = 'export')}
       />
-      {ids.length > 0 && <Button icon="trash" label={`Delete ${which}`} onClick={() => (dialog.value = 'delete')} />}
+      <Button icon="trash" label={`Delete ${which}`} disabled={total === 0} onClick={() => (dialog.value = 'delete')} />
+      {ids.length > 0 && <Button kind="quiet" label="Select none" onClick={() => tick(ids, false)} />}
       {dialog.value === 'review' && (
         <Dialog title={`Review ${games}`} submit={{ label: 'Start', run: review }} onClose={close}>
           <ReviewEffort />
@@ -55,7 +59,7 @@ export function BatchActions({ filter, total, selected }: Props): JSX.Element {
             value={again.value}
             onChange={(value) => (again.value = value)}
           />
-          <p class="muted">It runs while this tab is open. Each review is saved as it is finished.</p>
+          <p class="muted">It goes on without this tab, and after a restart. Each review is saved as it is finished.</p>
         </Dialog>
       )}
       {dialog.value === 'export' && (

@@ -1,46 +1,40 @@
-import { signal, useSignal } from '@preact/signals';
+import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
+import { online } from '../api/connection';
 import { call, query } from '../api/http';
-import type { Filter, GameList, Summary } from '../api/types';
-import { useAnswer } from '../api/useAnswer';
+import type { GameList } from '../api/types';
+import { type Answer, useAnswer } from '../api/useAnswer';
 import { ReviewProgress } from '../review/ReviewProgress';
 import { libraryVersion } from '../store/changes';
 import { Button, IconButton, Problem } from '../ui/controls';
 import { count } from '../ui/format';
 import { BatchActions } from './BatchActions';
 import { GameTable } from './GameTable';
-import { ImportReports } from './ImportReports';
+import { JobList } from './JobList';
 import { LoadDialog } from './LoadDialog';
+import { search, usable } from './search';
+import { SearchFields } from './SearchFields';
 
 const PAGE_SIZE = 50;
-const SEARCHES = [
-  ['player', 'Player'],
-  ['event', 'Event'],
-  ['opening', 'Opening or ECO'],
-] as const;
-
-/** Outlives the view, so that Back from a game finds the same list. */
-const search = signal<{ filter: Filter; offset: number }>({ filter: {}, offset: 0 });
+const OFFLINE: Answer<GameList> = { problem: 'The library is shown again when Plumb can be reached.' };
 
 export function LibraryView(): JSX.Element {
-  const { filter, offset } = search.value;
-  const parameters = query({ ...filter, offset, limit: PAGE_SIZE });
-  const { value: list, problem } = useAnswer(
+  const { sort, offset } = search.value;
+  const filter = usable(search.value.filter);
+  const parameters = query({ ...filter, sort, offset, limit: PAGE_SIZE });
+  const answer = useAnswer(
     () => call<GameList>('GET', `/games?${parameters}`),
-    [],
+    [online.value],
     `${parameters} ${libraryVersion.value}`,
   );
-  const selection = useMemo(() => signal<number[]>([]), [parameters]);
+  const { value: list, problem } = online.value ? answer : OFFLINE;
   const isImporting = useSignal(false);
-  const turnTo = (start: number): unknown => (search.value = { filter, offset: Math.max(0, start) });
-  useLayoutEffect(() => void (document.title = 'Library · Plumb'), []);
-  useLayoutEffect(() => void (list?.games.length === 0 && offset > 0 && turnTo(offset - PAGE_SIZE)), [list]);
-
-  const games: Summary[] = list?.games ?? [];
   const total = list?.total ?? 0;
+  useLayoutEffect(() => void (document.title = 'Library · Plumb'), []);
+  useLayoutEffect(() => void (list?.games.length === 0 && offset > 0 && turnTo(lastPage(total))), [list]);
+
   const isFiltered = query(filter) !== '';
-  const selected = games.filter(({ id }) => selection.value.includes(id));
   return (
     <main class="library">
       <header>
@@ -49,14 +43,14 @@ export function LibraryView(): JSX.Element {
         </h2>
         <div class="actions">
           <Button kind="primary" icon="upload" label="Import" onClick={() => (isImporting.value = true)} />
-          <BatchActions filter={filter} total={total} selected={selected} />
+          <BatchActions filter={filter} total={total} />
         </div>
       </header>
-      <SearchFields filter={filter} />
-      <ImportReports />
+      <SearchFields filter={search.value.filter} />
+      <JobList />
       <ReviewProgress />
       <Problem text={problem} />
-      {games.length > 0 && <GameTable games={games} selection={selection} />}
+      {list && list.games.length > 0 && <GameTable games={list.games} />}
       {list?.total === 0 && (
         <p class="card empty">
           {isFiltered
@@ -64,58 +58,30 @@ export function LibraryView(): JSX.Element {
             : 'The games that you play and analyse are kept here. Drop a PGN file on this page to add more.'}
         </p>
       )}
-      {total > PAGE_SIZE && (
-        <nav class="pager" aria-label="Pages">
-          <IconButton icon="first" label="First page" disabled={offset === 0} onClick={() => turnTo(0)} />
-          <IconButton
-            icon="previous"
-            label="Previous page"
-            disabled={offset === 0}
-            onClick={() => turnTo(offset - PAGE_SIZE)}
-          />
-          {offset + 1}–{Math.min(offset + PAGE_SIZE, total)} of {total.toLocaleString('en')}
-          <IconButton
-            icon="next"
-            label="Next page"
-            disabled={offset + PAGE_SIZE >= total}
-            onClick={() => turnTo(offset + PAGE_SIZE)}
-          />
-          <IconButton
-            icon="last"
-            label="Last page"
-            disabled={offset + PAGE_SIZE >= total}
-            onClick={() => turnTo(total - 1 - ((total - 1) % PAGE_SIZE))}
-          />
-        </nav>
-      )}
+      {total > PAGE_SIZE && <Pager offset={offset} total={total} />}
       {isImporting.value && <LoadDialog title="Import games" onClose={() => (isImporting.value = false)} />}
     </main>
   );
 }
 
-function SearchFields({ filter }: { filter: Filter }): JSX.Element {
-  const narrow = (changes: Filter): unknown => (search.value = { filter: { ...filter, ...changes }, offset: 0 });
+function turnTo(offset: number): void {
+  search.value = { ...search.peek(), offset: Math.max(0, offset) };
+}
+
+function lastPage(total: number): number {
+  return total - 1 - ((total - 1) % PAGE_SIZE);
+}
+
+function Pager({ offset, total }: { offset: number; total: number }): JSX.Element {
+  const [isFirst, isLast] = [offset === 0, offset + PAGE_SIZE >= total];
+  const [from, to, all] = [offset + 1, Math.min(offset + PAGE_SIZE, total), total].map((n) => n.toLocaleString('en'));
   return (
-    <div class="search" role="search">
-      {SEARCHES.map(([name, label]) => (
-        <input
-          key={name}
-          type="search"
-          aria-label={label}
-          placeholder={label}
-          value={filter[name] ?? ''}
-          onInput={({ currentTarget }) => narrow({ [name]: currentTarget.value || undefined })}
-        />
-      ))}
-      <select
-        aria-label="Reviewed or not"
-        value={filter.reviewed ?? ''}
-        onChange={({ currentTarget }) => narrow({ reviewed: currentTarget.value || undefined })}
-      >
-        <option value="">All games</option>
-        <option value="true">Reviewed</option>
-        <option value="false">Not reviewed</option>
-      </select>
-    </div>
+    <nav class="pager" aria-label="Pages">
+      <IconButton icon="first" label="First page" disabled={isFirst} onClick={() => turnTo(0)} />
+      <IconButton icon="previous" label="Previous page" disabled={isFirst} onClick={() => turnTo(offset - PAGE_SIZE)} />
+      {from}–{to} of {all}
+      <IconButton icon="next" label="Next page" disabled={isLast} onClick={() => turnTo(offset + PAGE_SIZE)} />
+      <IconButton icon="last" label="Last page" disabled={isLast} onClick={() => turnTo(lastPage(total))} />
+    </nav>
   );
 }

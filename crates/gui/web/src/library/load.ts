@@ -1,25 +1,15 @@
-import { signal } from '@preact/signals';
 import { analyseGame, analysePosition } from '../analyse/newAnalysis';
-import { server } from '../api/connection';
 import { call, query } from '../api/http';
 import type { ImportReport, ReadGames } from '../api/types';
 import { gameFromJson } from '../chess/game';
 import { requireFen } from '../chess/position';
 import { announceChange } from '../store/changes';
-import { megabytes } from '../ui/format';
-import { reportError } from '../ui/notices';
-import { route, show } from '../ui/route';
+import { notify, reportError } from '../ui/notices';
+import { addressOf, route, show, type View } from '../ui/route';
+import { startImports } from './jobs';
 
 /** Beyond this, a text is taken for a collection without a look at it. */
 const ONE_GAME_BYTES = 1 << 20;
-
-export interface Import {
-  name: string;
-  report?: ImportReport;
-}
-
-/** The files of the latest import. One without a report is still under way. */
-export const imports = signal<Import[]>([]);
 
 /** Opens a position or a single game on the board. Anything more goes to the library, as does all PGN given there. */
 export async function load(sources: Blob[], encoding?: string): Promise<void> {
@@ -38,7 +28,8 @@ export async function load(sources: Blob[], encoding?: string): Promise<void> {
   if (!game && failed <= 1) throw new Error(['This is neither a FEN nor a PGN', ...faults].join('; at '));
   if (!game || view === 'library' || total > 1 || failed > salvaged) return importAll(sources, encoding);
 
-  analyseGame(gameFromJson(game), view === 'review' ? 'review' : 'analyse');
+  if (game.nodes.length === 1) analyseGame(gameFromJson(game));
+  else await importAndOpen(source, encoding, view === 'review' ? 'review' : 'analyse');
   const remarks = [...faults.map((fault) => `${fault}. The moves from there on are kept as a comment`), ...warnings];
   if (remarks.length > 0) reportError(remarks.join('; ') + '.');
 }
@@ -54,25 +45,19 @@ function post<T>(path: string, source: Blob, encoding?: string): Promise<T> {
   return call<T>('POST', source instanceof File && encoding ? `${path}?${query({ encoding })}` : path, source);
 }
 
-async function importAll(sources: Blob[], encoding?: string): Promise<void> {
-  const limit = server().limits.import_bytes;
-  const tooLarge = sources.find(({ size }) => size > limit);
-  if (tooLarge)
-    throw new Error(`${nameOf(tooLarge)} is larger than ${megabytes(limit)}. Split it, and import the parts.`);
-  show('library');
-  const done: Import[] = [];
-  try {
-    for (const source of sources) {
-      const name = nameOf(source);
-      imports.value = [...done, { name }];
-      done.push({ name, report: await post<ImportReport>('/import', source, encoding) });
-    }
-  } finally {
-    imports.value = done;
-    announceChange();
-  }
+/** The library's own copy is opened, if it has the game. */
+async function importAndOpen(source: Blob, encoding: string | undefined, view: View): Promise<void> {
+  const { first_game: id, duplicates } = await post<ImportReport>('/import', source, encoding);
+  if (id === null) return;
+  announceChange({ id });
+  location.hash = addressOf(view, id);
+  if (duplicates > 0) notify('This game was in your library already.');
 }
 
-function nameOf(source: Blob): string {
-  return source instanceof File ? source.name : 'The text';
+/** It does not wait for the upload, which the library shows. */
+function importAll(sources: Blob[], encoding?: string): void {
+  show('library');
+  void startImports(
+    sources.map((body) => (body instanceof File ? { body, name: body.name, encoding } : { body, name: 'The text' })),
+  );
 }

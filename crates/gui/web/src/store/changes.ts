@@ -4,6 +4,8 @@ import { signal } from '@preact/signals';
 interface Change {
   id?: number;
   revision?: number;
+  /** Any game may have changed or gone. */
+  all?: boolean;
 }
 
 const otherTabs = new BroadcastChannel('plumb.v1.changes');

@@ -63,7 +63,8 @@ export async function startSaving(): Promise<void> {
     const game = new OpenGame(gameFromJson(draft.contents.game), draft.contents.state, draft);
     keepOpen(withOldPlace(game)).saver.noteEdit();
   });
-  onGameChanged(({ id, revision }) => {
+  onGameChanged(({ id, revision, all }) => {
+    if (all) return syncAll();
     const stale = games.filter(({ saver }) => id && saver.id.peek() === id && saver.revision !== revision);
     for (const { saver } of stale) saver.sync({ fetchNews: true });
   });

@@ -8,12 +8,18 @@ export type View = (typeof VIEWS)[number];
 export interface Route {
   view: View;
   ref: string;
+  /** Where on the main line to open the game. */
+  ply?: number;
 }
 
-/** The address is `#/VIEW` or `#/VIEW/GAME`. */
+/** The address is `#/VIEW`, `#/VIEW/GAME` or `#/VIEW/GAME/PLY`. */
 function readRoute(): Route {
-  const [, name, ref = ''] = location.hash.split('/');
-  return { view: VIEWS.find((view) => view === name) ?? 'play', ref };
+  const [, name, ref = '', ply = ''] = location.hash.split('/');
+  return {
+    view: VIEWS.find((view) => view === name) ?? 'play',
+    ref,
+    ply: /^\d{1,5}$/.test(ply) ? Number(ply) : undefined,
+  };
 }
 
 export const route = signal(readRoute());
@@ -31,7 +37,8 @@ export function correctAddress(address: string): void {
   knownHash = address;
 }
 
-export function addressOf(view: View, ref?: string | number): string {
+export function addressOf(view: View, ref?: string | number, ply?: number | null): string {
+  if (ref && typeof ply === 'number') return `#/${view}/${ref}/${ply}`;
   return ref ? `#/${view}/${ref}` : `#/${view}`;
 }
 
