@@ -139,7 +139,16 @@ impl<'a> Builder<'a> {
             Token::Word => self.take_word(text, at)?,
             Token::Nag(nag) => self.add_nag(nag),
             Token::Sign(nag) => self.add_sign(nag),
-            Token::Comment => self.add_comment(comment::read(text)),
+            Token::Comment => {
+                let hidden =
+                    text.strip_prefix(';').map(str::trim_start).filter(|_| self.draft.result.is_none());
+                if hidden
+                    .is_some_and(|rest| syntax::number(rest).is_some() && syntax::starts_with_a_move(rest))
+                {
+                    self.warn(at, "the moves after ';' are read as a comment");
+                }
+                self.add_comment(comment::read(text));
+            }
             Token::Open => self.open_variation(at),
             Token::Close => self.close_variation()?,
             // Analysts end variations with results, which PGN has no place for.

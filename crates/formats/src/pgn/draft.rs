@@ -69,13 +69,18 @@ impl Draft {
         let (outcome, length) = ending::forfeit(ahead).filter(|_| self.depth == 0)?;
         let is_numbered = self.items.last().is_some_and(|item| matches!(item.token, Token::Number(_)));
         let by_tag = self.tag("Result").and_then(|value| ending::forfeit(value.trim()));
-        let is_announced = self.words == 0 || by_tag.is_some_and(|(tagged, _)| tagged == outcome);
+        let is_tagged = by_tag.is_some_and(|(tagged, _)| tagged == outcome);
         let rest = after_comments(&ahead[length..]);
-        let is_last = rest.is_empty()
-            || syntax::opens_a_tag(rest)
-            || syntax::markup(rest).is_some()
-            || syntax::number(rest).is_some_and(|(number, _)| number.opens_a_game()) && self.words > 1;
-        (is_announced && is_last && !is_numbered).then_some((outcome, length))
+        let is_last = rest.is_empty() || syntax::opens_a_tag(rest) || syntax::markup(rest).is_some();
+        if self.words == 0 && self.tag("FEN").is_none() && is_tagged {
+            // Some programs number it, or add the result that they think is missing.
+            let is_before_a_result =
+                ending::result(rest).is_some() && !syntax::is_null_move(&ahead[..length]);
+            return (is_last || is_before_a_result).then_some((outcome, length));
+        }
+        let is_before_a_game = self.words > 1 && syntax::number(rest).is_some_and(|it| it.0.opens_a_game());
+        let is_announced = self.words == 0 || is_tagged;
+        (is_announced && (is_last || is_before_a_game) && !is_numbered).then_some((outcome, length))
     }
 
     /// With `keeps` false, the text has grown too long, and is only followed to find its end.

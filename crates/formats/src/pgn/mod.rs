@@ -36,7 +36,7 @@ mod writer;
 
 pub use batch::{Batch, Batches};
 pub use game::{Game, Node, NodeId, Outcome, play};
-pub use reader::{BadGame, Reader};
+pub use reader::{BadGame, Reader, read_stored};
 pub use writer::move_number;
 
 /// The most half-moves from the start of a game to the end of any of its lines.

@@ -120,6 +120,30 @@ impl<R: Read> Reader<R> {
     }
 }
 
+/// The one game that an earlier release wrote. That release may have kept as text around the game what is
+/// now read as moves, such as those in another language, and they stay text.
+pub fn read_stored(text: &str) -> Option<Game> {
+    let items: Vec<_> = Reader::new(text.as_bytes()).flatten().collect();
+    let is_alone = items.len() == 1;
+    let games =
+        items.into_iter().filter_map(|item| item.map_or_else(|bad| bad.salvaged.map(|game| *game), Some));
+    let with_its_text = |mut game: Game| {
+        if is_alone {
+            return (true, game);
+        }
+        (game.text_before, game.text_after) = Default::default();
+        let around = text.split_once(game.to_string().trim_end());
+        around.inspect(|(before, after)| {
+            (game.text_before, game.text_after) = (before.trim().into(), after.trim().into())
+        });
+        (around.is_some(), game)
+    };
+    games
+        .map(with_its_text)
+        .max_by_key(|(is_as_written, game)| (game.tags.len(), *is_as_written))
+        .map(|(_, game)| game)
+}
+
 /// How much of a text is surely no part of a game: a comment, a line at most, or nothing.
 fn gap_length(ahead: &str, starts_line: bool) -> usize {
     if ahead.starts_with([';', '%']) {

@@ -141,7 +141,7 @@ pub fn starts_with_a_move(text: &str) -> bool {
             let rest = text[length..].trim_start_matches(is_blank);
             rest.starts_with('{') || is_null_move(word(rest)) || language::looks_like_a_move(word(rest))
         }
-        None => word(text).len() > 1 && san::looks_like_a_move(word(text)),
+        None => word(text).len() > 1 && language::looks_like_a_move(word(text)),
     }
 }
 

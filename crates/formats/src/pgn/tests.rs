@@ -116,6 +116,7 @@ fn a_game_with_every_piece_is_read_in_each_language() {
 fn a_doubt_about_the_language_is_told() {
     assert_reads(&[
         ("1. Pf3 d5", "1. Nf3 d5 *", "read as Dutch, though the moves are also legal in English"),
+        ("Sf3 d5", "1. Nf3 d5 *", ""),
         ("1. Pe4 Pe5 2. Nf3", "1. e4 e5 2. Nf3 *", ""),
         ("1. d4 d5 2. Rd2 e6 3. Rd3", "1. d4 d5 2. Kd2 e6 3. Kd3 *", "read as French, since"),
         ("1. е4 е5 2. Кf3 Кс6 3. Сс4 Сс5", "@ *", ""),
@@ -130,6 +131,8 @@ fn results_are_told_from_moves_and_glyphs() {
         ("[Result \"0-0\"] 0-0", "*", ""),
         ("[Result \"0-0\"] @ 0–0 {both late}", "@ * {both late}", ""),
         ("[Result \"0-0\"] @ 4. 0-0 0-0", "@ 4. O-O *", ""),
+        ("[Result \"0-0\"] 1. 0-0", "*", ""),
+        ("[Result \"0-0\"] 0-0 *", "* *", ""),
         ("@ 0-0", "@ {0-0} *", "read as a forfeit"),
         ("@ 4. 0-0", "@ 4. O-O *", ""),
         ("[Result \"+/-\"] 1. e4 +/-", "1. e4 1-0", ""),
@@ -171,6 +174,7 @@ fn annotations_and_wrappings_are_understood() {
         ("1. e4 {a { b} e5 ; c } d\n*", "1. e4 {a ｛ b} 1... e5 {c ｝ d} *", ""),
         ("1. e4 {[%cal Ge2e4,\nRd2\nd4]} [%clk 1:00]", "1. e4 {[%cal Ge2e4,Rd2d4]} {[%clk 1:00]} *", ""),
         ("[Event \"Club]\n[]\n[White \"A\"\n@", "@ *", "line 3: the tag White lacks"),
+        ("1. e4, e5; 2. d4", "1. e4 e5 {2. d4} *", "read as a comment"),
         ("[pgn]@[/pgn]", "[pgn] @ *", ""),
         ("> [Event \"1\"]<br>\n>\n> @<br>\n```", "> @ *", ""),
     ]);
@@ -284,6 +288,15 @@ fn batches_hold_the_same_games_and_name_the_same_lines() {
         |game: Result<Game, BadGame>| game.map(|game| (game.warnings.clone(), game)).map_err(|bad| bad.line);
     let games = batches.into_iter().flat_map(Batch::games).map(Result::unwrap);
     assert!(games.map(told).eq(read(&file[..]).into_iter().map(told)));
+}
+
+#[test]
+fn text_that_a_release_stored_around_a_game_stays_text() {
+    for tags in ["", "[Event \"1\"]\n\n"] {
+        let text = format!("1. Sf3 d5 2. g3 *\n\n{tags}1. e4 1-0\n\n1) d4 d5\n\n");
+        let game = read_stored(&text).unwrap();
+        assert_eq!((game.to_string(), game.main_line().count()), (text, 1));
+    }
 }
 
 #[test]

@@ -110,7 +110,8 @@ test('reads version 1 of a game’s state, of a draft and of the preferences', a
   };
   const { data_dir: folder } = await server.api('GET', '/status');
   await page.addInitScript(
-    ([key, text]) => localStorage.setItem(key, text),
+    // Firefox also runs this on the blank page, which has no storage.
+    ([key, text]) => location.protocol === 'http:' && localStorage.setItem(key, text),
     [`plumb.v1.draft.${folder}\nold`, JSON.stringify(draft)],
   );
 
