@@ -119,7 +119,7 @@ def proofs(plan: Plan) -> Commands:
 
 
 def problems(plan: Plan) -> Commands:
-    yield script("benchmarks/problems.py", plan.args.plumb, plan.suite("mates"), "--positions", plan.size(100, 5))
+    yield script("benchmarks/problems.py", plan.args.plumb, plan.suite("mates"), "--positions", plan.size(60, 5))
 
 
 def endings(plan: Plan) -> Commands:

@@ -7,7 +7,7 @@ use plumb_analysis::{
     review::{self, Judgement, Notes, ReviewedMove},
 };
 use plumb_board::{Position, Variant};
-use plumb_formats::pgn::{self, Game, Reader};
+use plumb_formats::pgn::{self, Game, read_stored};
 use rusqlite::{Connection, Row};
 use serde::Deserialize;
 
@@ -60,8 +60,7 @@ fn head(row: &Row) -> Result<Head> {
 }
 
 fn read_game(pgn: &[u8]) -> Option<Game> {
-    let read = Reader::new(pgn).next()?.ok()?;
-    read.map_or_else(|bad| bad.salvaged.map(|game| *game), Some)
+    read_stored(str::from_utf8(pgn).ok()?)
 }
 
 /// The old library did not tell imported games from others, so each is known by what it is now.
