@@ -96,6 +96,12 @@ def suites(plan: Plan) -> Commands:
         yield script("benchmarks/suite.py", plan.suite(name), *engines, "--seconds", plan.size(0.5, 0.05))
 
 
+def shares(plan: Plan) -> Commands:
+    engines = [f"{plan.args.plumb};Threads=8;Hash=64;Full depth threads={count}" for count in (0, 1, 2, 4)]
+    for name in ["zugzwang", "hard"]:
+        yield script("benchmarks/suite.py", plan.suite(name), *engines, "--nodes", plan.size(500_000, 10_000))
+
+
 def techniques(plan: Plan) -> Commands:
     off = dict(re.findall(r"(\w+) = .*, off (-?\d+);", (ROOT / "crates/search/src/params.rs").read_text()))
     for technique, parameters in TECHNIQUES.items():
@@ -125,6 +131,7 @@ def problems(plan: Plan) -> Commands:
 def endings(plan: Plan) -> Commands:
     both = plan.args.plumb, plan.data("syzygy")
     yield script("scripts/won_endings.py", *both, "--nodes", 2000, "--positions", plan.size(200, 1))
+    yield script("benchmarks/endings.py", *both, "--positions", plan.size(40, 1))
     yield script("scripts/fortresses.py", *both, "--positions", plan.size(30, 1), "--nodes", plan.size(1_000_000, 1000))
 
 
@@ -169,7 +176,7 @@ def library(plan: Plan) -> Commands:
 
 PARTS: dict[str, Callable[[Plan], Commands]] = {
     part.__name__: part
-    for part in [speed, perft, board, library, review, resuming, trees, endings, proofs, problems, levels, techniques, threads, suites, strength]
+    for part in [speed, perft, board, library, review, resuming, trees, endings, proofs, problems, levels, techniques, threads, suites, shares, strength]
 }
 
 

@@ -29,9 +29,9 @@ def judge_mate(board: chess.Board, published: int, info: chess.engine.InfoDict) 
     return ["solved"] if is_whole else ["solved", "unfinished"]
 
 
-def attempt(engine: chess.engine.SimpleEngine, problem: str, seconds: float) -> list[str]:
+def attempt(engine: chess.engine.SimpleEngine, problem: str, limit: chess.engine.Limit) -> list[str]:
     board, goals = chess.Board.from_epd(problem)
-    result = engine.play(board, chess.engine.Limit(time=seconds), game=object(), info=chess.engine.INFO_ALL)
+    result = engine.play(board, limit, game=object(), info=chess.engine.INFO_ALL)
     if "dm" in goals:
         return judge_mate(board, goals["dm"], result.info)
     is_solved = result.move in goals.get("bm", [result.move]) and result.move not in goals.get("am", [])
@@ -43,7 +43,9 @@ def main() -> None:
     parser.add_argument("suite", type=Path)
     parser.add_argument("engines", nargs="+")
     parser.add_argument("--seconds", type=float, default=1, help="for each position")
+    parser.add_argument("--nodes", type=int, help="of all threads together, instead of a time")
     args = parser.parse_args()
+    limit = chess.engine.Limit(nodes=args.nodes) if args.nodes else chess.engine.Limit(time=args.seconds)
 
     problems = [line for line in args.suite.read_text().splitlines() if line.strip()]
     print(f"engine | solved of {len(problems)} | wrong mates | unfinished lines")
@@ -51,7 +53,7 @@ def main() -> None:
         command, *settings = spec.split(";")
         with chess.engine.SimpleEngine.popen_uci(shlex.split(command)) as engine:
             engine.configure(dict(setting.split("=", 1) for setting in settings))
-            counts = Counter(word for problem in problems for word in attempt(engine, problem, args.seconds))
+            counts = Counter(word for problem in problems for word in attempt(engine, problem, limit))
         print(f"{spec} | {counts['solved']} | {counts['wrong']} | {counts['unfinished']}", flush=True)
 
 

@@ -4,10 +4,14 @@ use std::{ops::Neg, time::Duration};
 
 use plumb_board::{Move, Position};
 use plumb_eval::wdl::WdlModel;
+use plumb_search::Fortress;
 
 /// A tablebase win counts down from here with its distance, and no evaluation comes near it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 const MAX_CENTIPAWNS: i32 = 19_000;
+/// What the side that cannot get into a fortress is shown to have.
+const FORTRESS_CENTIPAWNS: i32 = 30;
+const CERTAIN_DRAW: Wdl = Wdl { wins: 0, draws: 1000, losses: 0 };
 
 /// News from an engine.
 #[derive(Clone, Debug)]
@@ -53,6 +57,9 @@ pub struct Analysis {
     pub verified_depth: u32,
     /// The score claims a win for one side, but deeper searches come no nearer to it. Only a suspicion.
     pub suspects_fortress: bool,
+    /// Set when no sacrifice or pawn break gets into the suspected fortress either. The lines' scores are
+    /// then brought near to a draw, and this is what the best one was before.
+    pub score_without_fortress: Option<Score>,
 }
 
 /// What a full-depth thread has found.
@@ -151,7 +158,16 @@ impl Analysis {
         root: &Position,
         model: &WdlModel,
     ) -> Self {
-        let lines = report.lines.into_iter().map(|line| Line::new(line, root, model)).collect();
+        let claimed = report.trend.last().copied().filter(|_| report.fortress == Fortress::Holds);
+        let convert = |mut line: plumb_search::Line| {
+            if let Some(claimed) = claimed {
+                line.score = within_a_fortress(line.score, claimed, model.centipawns(claimed.0, root));
+            }
+            let is_known_draw = report.known_draws.contains(&line.moves[0]);
+            let line = Line::new(line, root, model);
+            Line { wdl: if is_known_draw { CERTAIN_DRAW } else { line.wdl }, ..line }
+        };
+        let lines = report.lines.into_iter().map(convert).collect();
         Self {
             lines,
             nodes: report.nodes,
@@ -160,7 +176,34 @@ impl Analysis {
             elapsed: report.elapsed,
             completed_depth: report.trend.len() as u32,
             verified_depth: report.verified_depth,
-            suspects_fortress: report.suspects_fortress,
+            suspects_fortress: report.fortress != Fortress::Unsuspected,
+            score_without_fortress: claimed.map(|claimed| Score::new(claimed, root, model)),
+        }
+    }
+}
+
+/// Takes from the leader's scores the part of `claimed` that the fortress makes worthless. A line that gives
+/// the fortress up stays that much worse than the others.
+fn within_a_fortress(
+    score: plumb_search::Score,
+    claimed: plumb_search::Score,
+    centipawns: i32,
+) -> plumb_search::Score {
+    let leader = claimed.0.signum();
+    if score.is_decided() || score.0.signum() != leader {
+        return score;
+    }
+    let worthless =
+        claimed.0.abs() - claimed.0.abs() * FORTRESS_CENTIPAWNS / centipawns.abs().max(FORTRESS_CENTIPAWNS);
+    plumb_search::Score(leader * (score.0.abs() - worthless).max(0))
+}
+
+impl Score {
+    fn new(score: plumb_search::Score, root: &Position, model: &WdlModel) -> Self {
+        match (score.moves_to_mate(), score.plies_to_tablebase()) {
+            (Some(moves), _) => Self::Mate(moves),
+            (_, Some(plies)) => Self::Centipawns((TABLEBASE_CENTIPAWNS - plies) * score.0.signum()),
+            _ => Self::Centipawns(model.centipawns(score.0, root).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
         }
     }
 }
@@ -179,27 +222,21 @@ impl Find {
 
 impl Line {
     pub(crate) fn unsearched(mv: Move) -> Self {
-        let (score, wdl) = (Score::Centipawns(0), Wdl { wins: 0, draws: 1000, losses: 0 });
+        let (score, wdl) = (Score::Centipawns(0), CERTAIN_DRAW);
         Self { moves: vec![mv], score, bound: Bound::Exact, wdl, depth: 0, selective_depth: 0 }
     }
 
     fn new(line: plumb_search::Line, root: &Position, model: &WdlModel) -> Self {
-        let raw = line.score.0;
-        let score = match (line.score.moves_to_mate(), line.score.plies_to_tablebase()) {
-            (Some(moves), _) => Score::Mate(moves),
-            (_, Some(plies)) => Score::Centipawns((TABLEBASE_CENTIPAWNS - plies) * raw.signum()),
-            _ => Score::Centipawns(model.centipawns(raw, root).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
-        };
         let bound = match line.bound {
             plumb_search::Bound::Exact => Bound::Exact,
             plumb_search::Bound::Lower => Bound::Lower,
             plumb_search::Bound::Upper => Bound::Upper,
         };
-        let [wins, draws, losses] = model.per_mille(raw, root);
+        let [wins, draws, losses] = model.per_mille(line.score.0, root);
         let wdl = Wdl { wins, draws, losses };
         Self {
             moves: line.moves,
-            score,
+            score: Score::new(line.score, root, model),
             bound,
             wdl,
             depth: line.depth,

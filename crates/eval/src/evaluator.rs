@@ -6,7 +6,7 @@ use plumb_board::{Move, Position};
 
 use crate::{
     classical::{self, Psqt},
-    mop_up,
+    endgame, mop_up,
     nnue::{AccumulatorStack, Network},
     wdl::WdlModel,
 };
@@ -83,6 +83,6 @@ impl Evaluator {
             Self::Classical(path) => classical::evaluate(position, path[path.len() - 1]),
             Self::Nnue(accumulators) => accumulators.evaluate(position),
         };
-        score + mop_up::bonus(position)
+        endgame::adjust(position, score) + mop_up::bonus(position)
     }
 }

@@ -3,6 +3,7 @@
 //! Internal to Plumb: anything here may change in any release.
 
 pub mod classical;
+pub mod endgame;
 mod evaluator;
 pub mod mop_up;
 pub mod nnue;

@@ -33,7 +33,7 @@ mod units;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use control::Control;
-pub use report::{Find, FindKind, Line, Progress, Report};
+pub use report::{Find, FindKind, Fortress, Line, Progress, Report};
 pub use request::{Clock, Limits, Request, RootMove, Tablebase, TablebaseWdl};
 pub use score::{Bound, Score};
 pub use skill::Skill;

@@ -31,8 +31,20 @@ pub struct Report {
     pub trend: Vec<Score>,
     /// The depth that a search which skipped nothing has completed.
     pub verified_depth: u32,
-    /// Whether the score claims a win that the lines come no nearer to.
-    pub suspects_fortress: bool,
+    pub fortress: Fortress,
+    /// The first moves of the lines that are known to draw, by the rules, by theory or by tablebases.
+    pub known_draws: Vec<Move>,
+}
+
+/// How much speaks for a fortress.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fortress {
+    #[default]
+    Unsuspected,
+    /// The score claims a win that the lines come no nearer to.
+    Suspected,
+    /// Besides, each sacrifice and pawn break has had a search of its own, and none gets in.
+    Holds,
 }
 
 /// Something that a full-depth thread has found and the others had not.

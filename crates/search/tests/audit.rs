@@ -5,7 +5,7 @@ mod minimax;
 use std::{
     sync::{
         Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering},
+        atomic::{AtomicU64, Ordering},
     },
     thread,
     time::Duration,
@@ -15,7 +15,7 @@ use minimax::{lopsided_positions, mates_within};
 use plumb_board::{Game, Position};
 use plumb_eval::EvalKind;
 use plumb_search::{
-    Control, Find, FindKind, Limits, Line, Progress, Report, Request, Searcher, Skill, Tablebase,
+    Control, Find, FindKind, Fortress, Limits, Line, Progress, Report, Request, Searcher, Skill, Tablebase,
     TablebaseWdl,
 };
 
@@ -262,27 +262,41 @@ fn the_verified_depth_is_reported_and_hides_no_mate() {
 }
 
 #[test]
-fn a_fortress_is_suspected_with_the_wrong_bishop_alone() {
-    let is_ever_suspected = |fen: &String| {
-        let (game, suspected) = (game(fen, ""), AtomicBool::new(false));
-        let control = Control::default();
+fn a_fortress_holds_whoever_is_to_move_and_a_win_is_never_taken_for_one() {
+    // The strongest verdict on the way to a mate or to depth 30.
+    let verdict = |fen: &str| {
+        let (game, control, verdict) = (game(fen, ""), Control::default(), Mutex::new(Fortress::Unsuspected));
         let observer = |progress| {
             let Progress::Lines { report, .. } = progress else { return };
-            suspected.fetch_or(report.suspects_fortress, Ordering::Relaxed);
-            if report.suspects_fortress || report.lines[0].score.moves_to_mate().is_some() {
+            if report.fortress != Fortress::Unsuspected {
+                *verdict.lock().unwrap() = report.fortress;
+            }
+            if report.fortress == Fortress::Holds || report.lines[0].score.is_decided() {
                 control.stop();
             }
         };
-        let limits = Limits { depth: Some(28), nodes: Some(1_000_000), ..Limits::default() };
-        searcher(1, 0).search(&Request::new(&game, limits), &control, Some(&observer));
-        suspected.into_inner()
+        let limits = Limits { depth: Some(30), nodes: Some(3_000_000), ..Limits::default() };
+        let mut searcher = searcher(1, 0);
+        searcher.set_evaluation(EvalKind::Classical);
+        searcher.search(&Request::new(&game, limits), &control, Some(&observer));
+        verdict.into_inner().unwrap()
     };
-    let warnings = |bishop| {
-        let placements = ["P7/3K4", "8/P2K4", "P2K4/8"];
-        let fens = placements.map(|men| ["w", "b"].map(|turn| format!("k7/8/8/{men}/{bishop}/8/8 {turn}")));
-        fens.as_flattened().iter().filter(|fen| is_ever_suspected(fen)).count()
-    };
-    // When one position's score settles depends on the net, so the promise is half of them.
-    let (wrong, right) = (warnings("4B3"), warnings("3B4"));
-    assert!(wrong >= 3 && right == 0, "of six each, {wrong} draws and {right} wins");
+    for turn in ["w", "b"] {
+        for piece in ["R", "B", "N"] {
+            let fen = format!("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/{piece}3K3 {turn}");
+            assert_eq!(verdict(&fen), Fortress::Holds, "{fen}");
+        }
+        for placement in ["P7/3K4", "8/P2K4", "P2K4/8"] {
+            let fen = format!("k7/8/8/{placement}/3B4/8/8 {turn}");
+            assert_eq!(verdict(&fen), Fortress::Unsuspected, "{fen}");
+        }
+    }
+}
+
+#[test]
+fn a_lead_is_not_thrown_into_a_desperado_stalemate() {
+    let game = game("1k6/4r3/2Q5/1PP5/1K6/8/8/1r6 w", "");
+    let mut request = Request::new(&game, Limits { nodes: Some(300_000), ..Limits::default() });
+    request.root_moves.retain(|root_move| root_move.mv.to_string() == "b4a5");
+    assert_eq!(searcher(1, 0).search(&request, &Control::default(), None).lines[0].score.0, 0);
 }

@@ -1,7 +1,7 @@
 //! What the engine says of one position.
 
 use plumb_board::{Color, Ending, Game, Move, Position};
-use plumb_engine::{Engine, Limits, Score};
+use plumb_engine::{Analysis, Engine, Limits, Score};
 
 use super::{Evaluation, Judgement};
 
@@ -14,6 +14,11 @@ const MOST_PLIES_IN_A_LINE: usize = 10;
 const PLIES_TO_EXPLAIN: usize = 8;
 /// In hundredths of the nodes that found the line.
 const LENGTHENING: u64 = 8;
+/// A lead of this many centipawns that has led to no capture or pawn move may be up against a fortress. Once
+/// in each stretch of so many plies, in its middle, it gets this many times the nodes, to find out.
+const STUCK_CENTIPAWNS: i32 = 100;
+const STUCK_PLIES: u32 = 20;
+const STUCK_LOOK: u64 = 8;
 
 #[derive(Clone)]
 pub struct Finding {
@@ -25,20 +30,32 @@ pub struct Finding {
     pub is_confirmed: bool,
     /// A move that was found to be far better than any other.
     pub only_move: Option<Move>,
+    /// In a fortress that holds, what the evaluation would be without it.
+    pub without_fortress: Option<Evaluation>,
 }
 
 impl Finding {
     /// A draw that could be claimed ends the game only if nobody `played_on`.
     pub fn search(game: &Game, played_on: bool, engine: &mut Engine, limits: &Limits) -> Self {
         let ending = game.ending();
-        let over =
-            |evaluation| Self { evaluation, line: Vec::new(), nodes: 0, is_confirmed: true, only_move: None };
+        let over = |evaluation| Self {
+            evaluation,
+            line: Vec::new(),
+            nodes: 0,
+            is_confirmed: true,
+            only_move: None,
+            without_fortress: None,
+        };
         match ending {
             Some(Ending::Checkmate { winner }) => return over(Evaluation::Mate { winner, moves: 0 }),
             Some(_) if !played_on => return over(Evaluation::DRAW),
             _ => {}
         }
-        let analysis = engine.search(game, limits);
+        let mut analysis = engine.search(game, limits);
+        let nodes = analysis.nodes;
+        if played_on && is_stuck(game.position(), &analysis) {
+            analysis = engine.search(game, &Limits::default().nodes(STUCK_LOOK * nodes));
+        }
         let Some(best) = analysis.lines.into_iter().next() else { return over(Evaluation::DRAW) };
         // The players went on, but the side to move could have taken the draw.
         let is_worse = matches!(best.score, Score::Centipawns(..0) | Score::Mate(..0));
@@ -46,9 +63,12 @@ impl Finding {
         let mut finding = Self {
             evaluation: evaluation(score, game.position().turn()),
             line: Vec::new(),
-            nodes: analysis.nodes,
+            nodes,
             is_confirmed: matches!(score, Score::Mate(_)),
             only_move: None,
+            without_fortress: analysis
+                .score_without_fortress
+                .map(|score| evaluation(score, game.position().turn())),
         };
         finding.extend(best.moves);
         finding
@@ -80,6 +100,18 @@ impl Finding {
         }
     }
 
+    /// A fortress that only one of two searches has seen must not look like a blunder between them. This
+    /// position is in its `neighbour`'s too, unless its score is far from what that one's was.
+    pub fn share_fortress_of(&mut self, neighbour: &Self) {
+        if let (None, Evaluation::Centipawns(own)) = (self.without_fortress, self.evaluation)
+            && let Some(Evaluation::Centipawns(claimed)) = neighbour.without_fortress
+            && own.signum() == claimed.signum()
+            && (claimed.abs() / 2..=claimed.abs() * 2).contains(&own.abs())
+        {
+            (self.evaluation, self.without_fortress) = (neighbour.evaluation, neighbour.without_fortress);
+        }
+    }
+
     /// Takes the later search's word where the move was forced, or proved clearly stronger than the
     /// engine expected. The blame for what it achieves then falls on the move that allowed it.
     pub fn learn_from(&mut self, played: Move, position: &Position, after: &Self) {
@@ -96,6 +128,12 @@ impl Finding {
             self.extend(after.line.iter().copied());
         }
     }
+}
+
+fn is_stuck(position: &Position, analysis: &Analysis) -> bool {
+    let has_a_lead = |score| matches!(score, Score::Centipawns(lead) if lead.abs() >= STUCK_CENTIPAWNS);
+    position.halfmove_clock() % STUCK_PLIES == STUCK_PLIES / 2
+        && analysis.lines.first().is_some_and(|best| has_a_lead(best.score))
 }
 
 pub fn evaluation(score: Score, turn: Color) -> Evaluation {

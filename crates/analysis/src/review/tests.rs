@@ -200,3 +200,18 @@ fn the_users_variations_are_judged_and_ours_are_not() {
     assert_eq!(labels, ["2. Ba6??", "2... Qg5??"]);
     assert_eq!(all_lines(&once), (labels, once));
 }
+
+#[test]
+fn in_a_fortress_only_the_move_that_allows_a_break_is_blamed() {
+    let game = read(
+        r#"[FEN "4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/B3K3 w - - 6 40"]
+        40. Kd2 Kd7 41. Kd3 Kc7 42. Bb2 Kb7 43. Bc1 Ka7"#,
+    );
+    let mut reviewer = Reviewer::new(vec![Engine::new()], Limits::default().nodes(30_000));
+    let mut moves = reviewer.review(&game, |_, _| ControlFlow::Continue(())).unwrap().moves;
+    // From a7 the king cannot catch the pawn that Bxg5 frees.
+    assert_eq!(moves.pop().unwrap().judgement, Some(Judgement::Blunder));
+    for mv in moves {
+        assert!(mv.judgement.is_none() && mv.after.centipawns(Color::White).abs() < 50, "{mv:?}");
+    }
+}

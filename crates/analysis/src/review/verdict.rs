@@ -44,6 +44,7 @@ impl Merit {
 /// `findings` are those of consecutive positions, last first, down to the one at the ply `first`. The moves
 /// between them come back in the order of play.
 pub fn judge(course: &Course, first: usize, findings: &[Finding]) -> Vec<ReviewedMove> {
+    let findings = with_fortresses_shared(course, first, findings);
     let Some((last, earlier)) = findings.split_first() else { return Vec::new() };
     let (mut next, mut moves) = (last.clone(), Vec::new());
     for (ply, mut finding) in (first..first + earlier.len()).rev().zip(earlier.iter().cloned()) {
@@ -55,6 +56,20 @@ pub fn judge(course: &Course, first: usize, findings: &[Finding]) -> Vec<Reviewe
     }
     moves.reverse();
     moves
+}
+
+/// A fortress lasts, backwards and forwards, as long as nothing is taken and no pawn moves.
+fn with_fortresses_shared(course: &Course, first: usize, findings: &[Finding]) -> Vec<Finding> {
+    let (mut findings, end) = (findings.to_vec(), first + findings.len());
+    let reversible =
+        (1..findings.len()).filter(|earlier| course.position(end - earlier).halfmove_clock() > 0);
+    let backwards = reversible.clone().map(|earlier| [earlier, earlier - 1]);
+    for pair in backwards.chain(reversible.rev().map(|earlier| [earlier - 1, earlier])) {
+        if let Ok([finding, neighbour]) = findings.get_disjoint_mut(pair) {
+            finding.share_fortress_of(neighbour);
+        }
+    }
+    findings
 }
 
 fn judge_move(course: &Course, ply: usize, finding: &Finding, next: &Finding) -> ReviewedMove {

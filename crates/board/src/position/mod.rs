@@ -170,6 +170,12 @@ impl Position {
         self.in_check() && !self.king_can_step() && self.non_king_move_count() == 0
     }
 
+    /// Whether the side to move has no move, and is not in check.
+    #[inline(never)]
+    pub fn is_stalemate(&self) -> bool {
+        !self.in_check() && !self.king_can_step() && self.legal_move_count() == 0
+    }
+
     /// Whether the material rules out any mate: a lone minor piece, or bishops all of one colour.
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The engine as a UCI host sees it.
 
 mod bad_input;
+mod endings;
 mod files;
 mod host;
 mod saved;

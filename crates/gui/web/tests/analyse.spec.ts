@@ -60,7 +60,7 @@ test('shows the depth that a full-depth thread has verified', async ({ tab, page
   await tab.press('Engine settings');
   await tab.dialog.getByLabel('Full-depth threads').fill('1');
   await tab.submit('Apply');
-  await tab.paste('k7/8/8/P7/3K4/4B3/8/8 w - - 0 1');
+  await tab.paste('k7/7p/8/P7/3K4/4B3/7P/8 w - - 0 1');
   await expect(page.getByText(/^Verified to depth [1-9]/)).toBeVisible();
   await tab.paste(MATE_IN_TWO);
   await expect(page.getByText('Verified to the mate')).toBeVisible();

@@ -2,7 +2,7 @@
 //!
 //! None of them is made while a mate is at stake, so a mate score never rests on a skipped defence.
 
-use plumb_board::{Bitboard, Position, Role};
+use plumb_board::{Bitboard, Move, Position, Role};
 
 use super::{
     AlphaBeta, Searched,
@@ -74,6 +74,11 @@ impl AlphaBeta<'_> {
         Ok(holds.then_some(if score.is_decided() { beta } else { score }))
     }
 
+    /// For so many plies from the root, until the search is rewound.
+    pub fn forbid_null_moves(&mut self, plies: u32) {
+        self.nmp_min_ply = Ply(plies as u8);
+    }
+
     /// Goes straight to the moves, since reverse futility is as blind to zugzwang as the null move.
     fn null_move_verification(&mut self, node: &Node) -> Searched<bool> {
         let depth = Depth(node.depth.0 / 2);
@@ -100,16 +105,50 @@ impl AlphaBeta<'_> {
             Pruning::Skip
         } else if non_pawn_pieces(node.position).is_empty() {
             Pruning::Keep
-        } else if candidate.mv.is_quiet() {
-            prune_quiet_move(node, context, candidate)
-        } else if is_bad_noisy && bad_noisy_futility_pruning(node, candidate)
-            || see_pruning(noisy_exchange_margin() * node.depth, node, context, candidate)
-        {
-            Pruning::Skip
         } else {
-            Pruning::Keep
+            match prune_by_merit(node, context, candidate, is_bad_noisy) {
+                Pruning::Keep => Pruning::Keep,
+                pruning if !has_desperado(node) => pruning,
+                _ if gives_check(node.position, candidate.mv) => Pruning::Keep,
+                _ => Pruning::Skip,
+            }
         }
     }
+}
+
+#[inline(always)]
+fn prune_by_merit(
+    node: &Node,
+    context: &HistoryContext,
+    candidate: &Candidate,
+    is_bad_noisy: bool,
+) -> Pruning {
+    if candidate.mv.is_quiet() {
+        prune_quiet_move(node, context, candidate)
+    } else if is_bad_noisy && bad_noisy_futility_pruning(node, candidate)
+        || see_pruning(noisy_exchange_margin() * node.depth, node, context, candidate)
+    {
+        Pruning::Skip
+    } else {
+        Pruning::Keep
+    }
+}
+
+/// A side that is behind, with no pawn move and only a rook or queen or two to get rid of, may check its way
+/// to stalemate. So the checks of such a desperado are searched, whatever they give away.
+#[inline(always)]
+fn has_desperado(node: &Node) -> bool {
+    let (position, us) = (node.position, node.position.turn());
+    let (pieces, pushes) = (non_pawn_pieces(position), position.pieces(us, Role::Pawn).forward(us));
+    (pushes & !position.occupied()).is_empty()
+        && node.window.alpha < Score::DRAW
+        && pieces.len() <= 2
+        && (pieces & (position.by_role(Role::Knight) | position.by_role(Role::Bishop))).is_empty()
+}
+
+#[cold]
+fn gives_check(position: &Position, mv: Move) -> bool {
+    position.play(mv).in_check()
 }
 
 /// A quiet move is judged by its LMR depth: the depth that it would get, which a good history raises.
@@ -130,7 +169,7 @@ fn prune_quiet_move(node: &Node, context: &HistoryContext, candidate: &Candidate
 
 /// The mover's pieces beside king and pawns. Without any, zugzwang is common and a single tempo decides.
 #[inline(always)]
-fn non_pawn_pieces(position: &Position) -> Bitboard {
+pub fn non_pawn_pieces(position: &Position) -> Bitboard {
     position.by_color(position.turn()) & !(position.by_role(Role::Pawn) | position.by_role(Role::King))
 }
 

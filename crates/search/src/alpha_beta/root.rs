@@ -97,6 +97,15 @@ impl AlphaBeta<'_> {
         Ok(-reply >= beta)
     }
 
+    /// The same for the opponent's reply to a move, and the opponent's score.
+    pub fn reply_reaches(&mut self, mv: Move, reply: Move, beta: Score) -> Searched<bool> {
+        let (window, depth) = (-Window::reaching(beta), self.root_depth - 2);
+        let ours = self.with_move(self.game.position(), mv, |search, next| {
+            search.with_move(next, reply, |search, next| search.search::<NonPv>(next, window, depth, true))
+        })?;
+        Ok(-ours >= beta)
+    }
+
     /// Tablebases rank moves by their distance to a capture or pawn move (DTZ), which can leave out the
     /// fastest mate. A search that skips nothing lets any move that mates back in.
     pub fn readmit_mating_moves(&mut self, root: &mut RootMoves) -> Searched<()> {

@@ -1,13 +1,15 @@
-//! Scores that need no search: draws by rule, mate distance pruning, and tablebase probes.
+//! Scores that need no search: draws by rule, known draws, mate distance pruning, and tablebase probes.
 
 use plumb_board::Position;
+use plumb_eval::endgame;
 
 use super::{
     AlphaBeta,
     node::{Node, NodeKind},
+    pruning::non_pawn_pieces,
 };
 use crate::{
-    Bound, Score, TablebaseWdl,
+    Bound, Score, Skill, TablebaseWdl,
     score::Window,
     units::{FIFTY_MOVES, Ply},
 };
@@ -28,6 +30,7 @@ impl AlphaBeta<'_> {
         if self.is_fifty_move_draw(position)
             || self.is_repetition(position)
             || position.has_insufficient_material()
+            || self.is_recognised_draw(position)
         {
             return Some(Score::DRAW);
         }
@@ -35,6 +38,14 @@ impl AlphaBeta<'_> {
             return Some(self.evaluate(position));
         }
         self.mate_distance_pruning(window)
+    }
+
+    /// Interior node recognisers. Stalemate is one, since pruning and standing pat never list the moves; it
+    /// is likely only with no piece left. A weakened engine has not learned its endings.
+    #[inline(always)]
+    fn is_recognised_draw(&self, position: &Position) -> bool {
+        non_pawn_pieces(position).is_empty() && position.is_stalemate()
+            || endgame::is_known_draw(position) && self.skill == Skill::default()
     }
 
     /// A mate on the hundredth ply stands.

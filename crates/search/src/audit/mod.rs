@@ -29,6 +29,7 @@ use std::{
 pub use blackboard::{Blackboard, CurrentResult};
 pub use hunt::MateHunt;
 pub use inbox::Inbox;
+pub use second_look::{BETTER_MOVE_MARGIN, could_break_a_fortress};
 
 use crate::{
     alpha_beta::{AlphaBeta, Monitor, Policy, ThreadData},

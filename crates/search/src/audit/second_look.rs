@@ -16,14 +16,17 @@ use crate::{
 };
 
 /// A move is better only by at least this much, or every equal move would be a find.
-const BETTER_MOVE_MARGIN: i32 = 20;
+pub const BETTER_MOVE_MARGIN: i32 = 20;
 /// The selective search reduces most other moves by at least this, so a look that much shallower counts.
 pub const DEPTH_SLACK_PLIES: u32 = 2;
 /// Before this depth the selective search changes its mind by itself, within moments.
 const LEAST_RIVAL_DEPTH: u32 = 8;
 /// The moves deepen in step, but some are kept this many plies ahead.
 const FORTRESS_BREAKER_LEAD: u32 = 6;
+const SACRIFICE_LEAD: u32 = 2;
 const VERIFIED_MOVE_LEAD: u32 = 2;
+/// A side with no more pieces than this, beside king and pawns, may run out of useful moves.
+const PIECES_IN_A_ZUGZWANG: usize = 2;
 /// A better move's line is read from the TT, for this many plies at most.
 const LINE_PLIES: usize = 12;
 
@@ -32,7 +35,6 @@ pub struct SecondLook(Vec<NeglectedMove>);
 
 struct NeglectedMove {
     mv: Move,
-    /// Whether it is a sacrifice or a pawn break.
     could_break_a_fortress: bool,
     /// The depth of its last look.
     depth: u32,
@@ -51,7 +53,7 @@ impl SecondLook {
         moves.sort_by_key(|&mv| !is_sacrifice(mv));
         let neglected = |mv: Move| NeglectedMove {
             mv,
-            could_break_a_fortress: is_sacrifice(mv) || is_pawn_break(position, mv),
+            could_break_a_fortress: could_break_a_fortress(position, mv),
             depth: 0,
             is_posted: false,
         };
@@ -63,6 +65,7 @@ impl SecondLook {
         let lead = |neglected: &NeglectedMove| match verified {
             _ if current.suspects_fortress && neglected.could_break_a_fortress => FORTRESS_BREAKER_LEAD,
             Some(line) if line.moves[0] == neglected.mv => VERIFIED_MOVE_LEAD,
+            _ if neglected.could_break_a_fortress => SACRIFICE_LEAD,
             _ => 0,
         };
         let is_neglected = |mv: Move| current.lines.iter().all(|line| line.moves[0] != mv);
@@ -72,11 +75,22 @@ impl SecondLook {
     }
 }
 
+/// A sacrifice or a pawn break.
+pub fn could_break_a_fortress(position: &Position, mv: Move) -> bool {
+    !position.see_ge(mv, 0) || is_pawn_break(position, mv)
+}
+
 /// A pawn move that takes something, or offers itself to an enemy pawn.
 fn is_pawn_break(position: &Position, mv: Move) -> bool {
     let us = position.turn();
     let takers = attacks::pawn(us, mv.to()) & position.pieces(!us, Role::Pawn);
     position.by_role(Role::Pawn).contains(mv.from()) && (!mv.is_quiet() || !takers.is_empty())
+}
+
+/// A null move would let such an opponent pass, which is just what it cannot do.
+fn may_be_put_in_zugzwang(position: &Position) -> bool {
+    let men = position.by_color(!position.turn());
+    (men & !(position.by_role(Role::Pawn) | position.by_role(Role::King))).len() <= PIECES_IN_A_ZUGZWANG
 }
 
 impl Auditor<'_> {
@@ -89,6 +103,9 @@ impl Auditor<'_> {
             let Some(neglected) = self.second_look.next(&current, self.verification.best()) else { return };
             let (bar, depth) = (rival.score + BETTER_MOVE_MARGIN, neglected.depth + 1);
             self.search.root_depth = Depth(depth as i32);
+            if may_be_put_in_zugzwang(position) {
+                self.search.forbid_null_moves(depth / 2);
+            }
             let Ok(reaches_the_bar) = self.search.root_move_reaches(neglected.mv, bar) else { return };
             neglected.depth = depth;
 
@@ -141,8 +158,9 @@ mod tests {
     #[test]
     fn auditors_divide_the_moves() {
         let mut all =
-            [order(WorkShare { index: 0, of: 2 }, false, 7), order(WorkShare { index: 1, of: 2 }, false, 7)]
+            [order(WorkShare { index: 0, of: 2 }, false, 9), order(WorkShare { index: 1, of: 2 }, false, 9)]
                 .concat();
+        assert!(all[..9].iter().all(|mv| !all[9..].contains(mv)));
         all.sort();
         all.dedup();
         assert_eq!(all.len(), 14);
@@ -152,6 +170,6 @@ mod tests {
     fn a_suspected_fortress_turns_the_look_to_pawn_breaks() {
         let alone = WorkShare { index: 0, of: 1 };
         assert_eq!(order(alone, true, 6), ["b2b4"; 6]);
-        assert_eq!(order(alone, false, 14).iter().filter(|mv| *mv == "b2b4").count(), 1);
+        assert_eq!(order(alone, false, 16).iter().filter(|mv| *mv == "b2b4").count(), 3);
     }
 }

@@ -81,9 +81,10 @@ impl Deepening<'_> {
     /// The side that cannot mate may be the one that is mated, and then its score must say so.
     fn look_for_their_mate(&mut self, moves: u32, deepest: u32) -> Searched<()> {
         let last_node = self.search.nodes() + NODES_FOR_THEIR_MATE;
-        let is_mated =
-            |line: &Line| line.score.moves_to_mate().is_some_and(|n| (-(moves as i32)..0).contains(&n));
-        while self.completed_depth() < deepest && self.search.nodes() < last_node && !is_mated(&self.lines[0])
+        let is_settled = |line: &Line| line.score.moves_to_mate().is_some_and(|n| n >= -(moves as i32));
+        while self.completed_depth() < deepest
+            && self.search.nodes() < last_node
+            && !is_settled(&self.lines[0])
         {
             self.iterative_deepening(self.completed_depth() + 1)?;
         }

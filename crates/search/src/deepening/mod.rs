@@ -8,7 +8,7 @@
 //! | `reporter` | What the observer and the auditors are told |
 //! | `finds` | Taking in what auditors find |
 //! | `mate_search` | `go mate` |
-//! | `fortress` | Suspecting a fortress |
+//! | `fortress` | Suspecting a fortress, and trying to break it |
 
 mod finds;
 mod fortress;
@@ -25,7 +25,7 @@ pub use reporter::{Observer, Reporter};
 pub use timeman::hard_limit;
 
 use crate::{
-    Bound, Line, MAX_DEPTH, Report, Score,
+    Bound, Fortress, Line, MAX_DEPTH, Report, Score,
     alpha_beta::{AlphaBeta, Policy, RootMoves, Searched, ThreadData},
     prover::ProverPool,
     shared::SharedState,
@@ -50,8 +50,8 @@ pub struct Deepening<'a> {
     /// The best score at each depth that is complete.
     trend: Vec<Score>,
     suggestions: Vec<Suggestion>,
-    /// Whether the last complete depth looked like a fortress.
-    suspects_fortress: bool,
+    /// How the last complete depth looked.
+    fortress: Fortress,
 }
 
 impl<'a> Deepening<'a> {
@@ -73,7 +73,7 @@ impl<'a> Deepening<'a> {
             lines: request.resume.map(|report| report.lines.clone()).unwrap_or_default(),
             trend: request.resume.map(|report| report.trend.clone()).unwrap_or_default(),
             suggestions: Vec::new(),
-            suspects_fortress: false,
+            fortress: Fortress::Unsuspected,
             search: AlphaBeta::new(request, shared.tt, data, policy, monitor),
         }
     }
@@ -101,7 +101,7 @@ impl<'a> Deepening<'a> {
     pub fn conclude(&mut self, lines: Vec<Line>) -> Report {
         self.lines = lines;
         self.take_in_last_finds();
-        self.monitor.reporter.conclude(mem::take(&mut self.lines), &self.trend, self.suspects_fortress)
+        self.monitor.reporter.conclude(mem::take(&mut self.lines), &self.trend, self.fortress)
     }
 
     fn deepen_to_the_limits(&mut self) -> Searched<()> {
@@ -125,6 +125,7 @@ impl<'a> Deepening<'a> {
             self.report();
             self.announce_suggestions_that_held_up();
             self.check_soft_limits(&previous[0])?;
+            self.try_to_break_the_fortress()?;
         }
         Ok(())
     }
@@ -205,18 +206,11 @@ impl<'a> Deepening<'a> {
         self.trend.len() as u32
     }
 
-    /// Where tablebases know the result, there is nothing to suspect.
-    fn look_for_a_fortress(&mut self) {
-        let (best, trend) = (&self.lines[0], self.trend.iter().map(|&score| self.shared.centipawns(score)));
-        self.suspects_fortress = fortress::is_suspected(self.shared.request.game.position(), best, trend)
-            && self.root.get(best.moves[0]).wdl.is_none();
-    }
-
     fn report(&mut self) {
         self.search.publish_counts();
         if let Some(hunt) = &self.monitor.hunt {
             hunt.follow(&self.lines);
         }
-        self.monitor.reporter.report(&self.lines, &self.trend, self.suspects_fortress);
+        self.monitor.reporter.report(&self.lines, &self.trend, self.fortress);
     }
 }

@@ -2,10 +2,11 @@
 
 use std::{cell::RefCell, slice, time::Duration};
 
-use plumb_board::Move;
+use plumb_board::{Move, Position};
+use plumb_eval::endgame;
 
 use crate::{
-    Bound, Find, Line, Progress, Report, Score,
+    Bound, Find, Fortress, Line, Progress, Report, Score, TablebaseWdl,
     audit::{Blackboard, CurrentResult},
     shared::SharedState,
     units::{Counts, Depth, Ply},
@@ -36,19 +37,19 @@ impl<'a> Reporter<'a> {
         Self { shared, blackboard, observer, has_auditors, last: RefCell::default() }
     }
 
-    pub(super) fn report(&self, lines: &[Line], trend: &[Score], suspects_fortress: bool) {
+    pub(super) fn report(&self, lines: &[Line], trend: &[Score], fortress: Fortress) {
         if self.has_auditors {
-            let suspects_fortress = suspects_fortress && is_undecided(lines);
+            let suspects_fortress = fortress != Fortress::Unsuspected && is_undecided(lines);
             self.blackboard.set_current_result(CurrentResult { lines: lines.to_vec(), suspects_fortress });
         }
         if let Some(observer) = self.observer {
-            self.send(observer, self.summary(lines.to_vec(), trend, suspects_fortress));
+            self.send(observer, self.summary(lines.to_vec(), trend, fortress));
         }
     }
 
     /// The final report, which the observer gets too unless it has it already.
-    pub(super) fn conclude(&self, lines: Vec<Line>, trend: &[Score], suspects_fortress: bool) -> Report {
-        let (report, last) = (self.summary(lines, trend, suspects_fortress), self.last.take());
+    pub(super) fn conclude(&self, lines: Vec<Line>, trend: &[Score], fortress: Fortress) -> Report {
+        let (report, last) = (self.summary(lines, trend, fortress), self.last.take());
         let is_new = report.lines != last.lines
             || report.nodes != last.nodes
             || report.verified_depth != last.verified_depth;
@@ -67,13 +68,13 @@ impl<'a> Reporter<'a> {
     /// The same lines, with the present counts and verified depth.
     pub(super) fn repeat_last_report(&self) {
         let last = self.last.take();
-        self.report(&last.lines, &last.trend, last.suspects_fortress);
+        self.report(&last.lines, &last.trend, last.fortress);
     }
 
     pub(super) fn report_bound(&self, line: &Line) {
         if self.shared.request.lines <= 1 && self.patient_observer().is_some() {
             let last = self.last.take();
-            self.report(slice::from_ref(line), &last.trend, last.suspects_fortress);
+            self.report(slice::from_ref(line), &last.trend, last.fortress);
         }
     }
 
@@ -99,8 +100,9 @@ impl<'a> Reporter<'a> {
         observer(Progress::Lines { report, hash_full: self.shared.tt.hashfull() });
     }
 
-    fn summary(&self, mut lines: Vec<Line>, trend: &[Score], suspects_fortress: bool) -> Report {
+    fn summary(&self, mut lines: Vec<Line>, trend: &[Score], fortress: Fortress) -> Report {
         self.apply_tablebase_results(&mut lines);
+        self.apply_known_draw(&mut lines);
         let Counts { nodes, tablebase_hits } = self.shared.counts();
         Report {
             nodes,
@@ -108,9 +110,39 @@ impl<'a> Reporter<'a> {
             elapsed: self.shared.request.started.elapsed(),
             trend: trend.to_vec(),
             verified_depth: self.blackboard.verified_depth(),
-            suspects_fortress: suspects_fortress && is_undecided(&lines),
+            fortress: if is_undecided(&lines) { fortress } else { Fortress::Unsuspected },
+            known_draws: lines
+                .iter()
+                .filter(|line| self.is_known_draw(line))
+                .map(|line| line.moves[0])
+                .collect(),
             lines,
         }
+    }
+
+    /// In a known draw, no move is worth more than that.
+    fn apply_known_draw(&self, lines: &mut [Line]) {
+        if endgame::is_known_draw(self.shared.request.game.position()) {
+            for line in lines.iter_mut().filter(|line| line.score >= Score::DRAW) {
+                (line.score, line.bound) = (Score::DRAW, Bound::Exact);
+            }
+        }
+    }
+
+    /// A score of zero may be a mere estimate, or a repetition that a deeper search will avoid.
+    fn is_known_draw(&self, line: &Line) -> bool {
+        let request = self.shared.request;
+        let is_dead = |position: &Position| {
+            position.has_insufficient_material()
+                || position.is_stalemate()
+                || endgame::is_known_draw(position)
+        };
+        let root = request.game.position();
+        let end = || line.moves.iter().fold(root.clone(), |position, &mv| position.play(mv));
+        let mut drawn =
+            request.root_moves.iter().filter(|root_move| root_move.wdl == Some(TablebaseWdl::Draw));
+        line.score == Score::DRAW
+            && (drawn.any(|root_move| root_move.mv == line.moves[0]) || is_dead(root) || is_dead(&end()))
     }
 
     /// A move's result in the tablebases replaces every score but a mate. Where they have kept moves out of
