@@ -61,7 +61,9 @@ fn fold(text: &str, folded: &mut String) {
     }
     let is_accent = |letter: &char| matches!(letter, '\u{300}'..='\u{36F}');
     for letter in text.chars().flat_map(char::to_lowercase).filter(|letter| !is_accent(letter)) {
-        add(deunicode::deunicode_char(letter).map_or(letter.encode_utf8(&mut [0; 4]), str::trim_end));
+        // A Chinese character comes back with a space after it, which would split the name.
+        let ascii = deunicode::deunicode_char(letter).map(|it| if it == " " { it } else { it.trim_end() });
+        add(ascii.unwrap_or(letter.encode_utf8(&mut [0; 4])));
     }
 }
 
