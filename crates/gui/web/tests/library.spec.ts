@@ -133,7 +133,7 @@ test('ticks survive paging and sorting, and delete takes a whole search', async 
   await page.getByLabel('Select P159 – Tal').check();
   await tab.press('Next page');
   await page.getByLabel('Select P101 – Tal').check();
-  await tab.press('Sort by white');
+  await page.getByTitle('Sort by white').click();
   await expect(page.getByRole('table').getByRole('link').first()).toHaveText('P100 – Keres');
   await tab.press('Delete 2');
   await tab.submit('Delete');

@@ -64,7 +64,7 @@ function Heading({ kind, buttons }: { kind: string; buttons: [string, string][] 
           key={label}
           type="button"
           class={isSortedBy(first) ? direction : undefined}
-          aria-label={`Sort by ${label.toLowerCase()}`}
+          title={`Sort by ${label.toLowerCase()}`}
           onClick={() => (search.value = { ...search.peek(), sort: next(first), offset: 0 })}
         >
           {label}
