@@ -25,7 +25,7 @@ const PLAYER_RESULTS: Options = [
   ['loss', 'The player lost'],
 ];
 const REVIEWED: Options = [
-  ['', 'Reviewed or not'],
+  ['', 'All games'],
   ['true', 'Reviewed'],
   ['false', 'Not reviewed'],
 ];
