@@ -4,6 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::{Component, Path, PathBuf, Prefix},
+    time::Duration,
 };
 
 use tempfile::NamedTempFile;
@@ -113,11 +114,14 @@ impl Write for AtomicFile {
 }
 
 /// A killed writer leaves its draft behind, which may be huge. A live one has locked its own before it
-/// wrote the first byte.
+/// wrote the first byte, and within moments of making it.
 fn remove_abandoned_drafts(folder: &Path) {
+    let is_old = |about: &fs::Metadata| {
+        about.modified().is_ok_and(|made| made.elapsed().is_ok_and(|age| age > Duration::from_secs(60)))
+    };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
-            && entry.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+            && entry.metadata().is_ok_and(|about| about.is_file() && (about.len() > 0 || is_old(&about)));
         if is_draft && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
             fs::remove_file(entry.path()).ok();
         }
@@ -142,9 +146,11 @@ mod tests {
         let mut live = AtomicFile::create(&folder.path().join("live")).unwrap();
         live.write_all(b"half").and_then(|()| live.flush()).unwrap();
         fs::write(&abandoned, "half").unwrap();
+        let empty = folder.path().join(format!("{DRAFT_PREFIX}empty"));
+        File::create(&empty).and_then(|file| file.set_modified(std::time::UNIX_EPOCH)).unwrap();
 
         write(&folder.path().join("other"), "new").unwrap();
-        assert!(!abandoned.exists());
+        assert!(!abandoned.exists() && !empty.exists());
         live.commit().unwrap();
     }
 
