@@ -74,7 +74,8 @@ fn plies_to_profit(line: &Line, gain: impl Fn(usize) -> i32) -> Option<usize> {
     let settled = calm[(0..calm.len()).find(|&index| lasts(index))?];
     // Even trades and checks may have come between the win and the calm.
     (1..=settled).find(|&plies| {
-        let is_answered = plies % 2 == 1 && line.captured(plies).is_some();
+        let is_trade = !line.takes_back(plies) && line.takes_back(plies + 1);
+        let is_answered = plies % 2 == 1 && line.captured(plies).is_some() && !is_trade;
         plies == settled || (gain(plies) == gain(settled) && !is_answered)
     })
 }

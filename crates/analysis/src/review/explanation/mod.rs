@@ -17,6 +17,7 @@ const CENTIPAWNS_FOR_A_PAWN: i32 = 35;
 const CENTIPAWNS_OF_COMPENSATION: i32 = 200;
 /// A single pawn that falls later than this may be the engine's taste rather than a need.
 const MOST_PLIES_FOR_A_PAWN: usize = 5;
+const TRUSTED_PLIES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
@@ -108,14 +109,22 @@ impl Fault<'_> {
 
     /// What the opponent now gets, and would not have got after the better move.
     fn punishment(&self) -> Option<Combination> {
-        let found = Combination::find(&self.refutation, self.before())?;
+        let found = self.combination(&self.refutation)?;
         self.is_borne_out(&found, self.reviewed.after, -self.balance_after(&self.better)).then_some(found)
     }
 
     /// What the better move would have got, and the played one does not.
     fn chance(&self) -> Option<Combination> {
-        let found = Combination::find(&self.better, self.before())?;
+        let found = self.combination(&self.better)?;
         self.is_borne_out(&found, self.reviewed.before, self.balance_after(&self.refutation)).then_some(found)
+    }
+
+    /// The end of a line is hardly searched. If it gives back a piece that the score still counts, it is wrong.
+    fn combination(&self, line: &Line) -> Option<Combination> {
+        let is_counted =
+            |early: &Combination| (3..=self.centipawns_lost() / 100).contains(&early.gain.pawns());
+        Combination::find(line, self.before())
+            .or_else(|| Combination::find(&line.first(TRUSTED_PLIES), self.before()).filter(is_counted))
     }
 
     /// `otherwise` is what the combination's attacker wins in the other line.

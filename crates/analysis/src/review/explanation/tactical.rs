@@ -18,7 +18,7 @@ impl Fault<'_> {
             _ if punishment.promotes() => format!("lets a pawn promote: {proof}"),
             _ if is_plain_capture(punishment) => self.left_en_prise(punishment),
             Some(Motif::TrappedPiece | Motif::CapturingDefender) | None => format!("loses {gain}: {proof}"),
-            Some(motif) => format!("loses {gain} to a {}: {proof}", motif.name()),
+            Some(motif) => format!("allows a {} that wins {gain}: {proof}", motif.name()),
         };
         words += &self.afterword(punishment, true);
         let cause = match main_motif(punishment) {

@@ -271,7 +271,7 @@ fn each_kind_of_fault_has_its_words() {
             "Ra8 Nc7+ Kd7 Nxa8 h6",
             "Kd7 h3",
             [300, -300],
-            "1... Ra8?? loses a rook to a fork: 2. Nc7+ attacks the king on e8 and the rook on a8; \
+            "1... Ra8?? allows a fork that wins a rook: 2. Nc7+ attacks the king on e8 and the rook on a8; \
              then 2... Kd7 3. Nxa8. 1... Kd7 was best.",
         ),
         (
@@ -312,6 +312,18 @@ fn each_kind_of_fault_has_its_words() {
     ] {
         assert_eq!(explained(fen, played, better, scores).text, text);
     }
+}
+
+#[test]
+fn a_piece_is_lost_although_the_end_of_the_line_gives_it_back() {
+    let text = explained(
+        "2r4k/6pp/8/8/2B5/8/6PP/7K w",
+        "h3 Rxc4 Kh2 Rc8 Kh1 Rc3 Kh2 Rxh3+ gxh3 h6",
+        "Bf1 h6",
+        [-300, -800],
+    )
+    .text;
+    assert!(text.contains("1... Rxc4 wins it"), "{text}");
 }
 
 #[test]
