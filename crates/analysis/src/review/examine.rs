@@ -12,7 +12,7 @@ use plumb_board::Move;
 use plumb_engine::{Engine, Limits};
 
 use super::{
-    Evaluation, ReviewedMove,
+    Evaluation, Judgement, ReviewedMove,
     course::Course,
     finding::{self, Finding},
     verdict,
@@ -23,7 +23,7 @@ use super::{
 const STRETCH: usize = 8;
 
 // Further searches, in hundredths of the first look's nodes. They start from its hash table.
-const SECOND_LOOK: u64 = 100;
+const SECOND_LOOK: u64 = 90;
 const GLANCE_AT_OTHER_MOVES: u64 = 5;
 const LOOK_AT_OTHER_MOVES: u64 = 30;
 
@@ -136,15 +136,22 @@ impl Examiner<'_> {
         moves.into_iter().enumerate().rev().map(move |(index, reviewed)| (first + index, reviewed))
     }
 
-    /// The latest position on either side of a fault that has had only a first look.
+    /// The latest position on either side of a suspect move that has had only a first look.
     fn unconfirmed(&self) -> Option<usize> {
-        let faults = self.verdicts().filter(|(_, reviewed)| reviewed.judgement.is_some());
-        faults.flat_map(|(ply, _)| [ply + 1, ply]).find(|&ply| !self.findings[self.index(ply)].is_confirmed)
+        let suspects = self.verdicts().filter(|(_, mv)| mv.judgement.is_some() || mv.is_refuted_best_move());
+        suspects.flat_map(|(ply, _)| [ply + 1, ply]).find(|&ply| !self.findings[self.index(ply)].is_confirmed)
     }
 
     fn confirm(&mut self, ply: usize) {
         let (index, limits) = (self.index(ply), self.share(ply, SECOND_LOOK));
         self.findings[index] = Finding { is_confirmed: true, ..self.search(ply, &limits) };
+        if let Some((_, refuted)) = self.verdicts().find(|(at, mv)| *at == ply && mv.is_refuted_best_move()) {
+            let others = refuted.position.legal_moves().into_iter().filter(|&mv| Some(mv) != refuted.played);
+            let other = self.search(ply, &limits.among(others));
+            if Judgement::of(refuted.mover(), other.evaluation, refuted.after).is_some() {
+                self.findings[index] = Finding { is_confirmed: true, ..other };
+            }
+        }
         self.findings[index].lengthen(self.course.history(ply), self.engine);
     }
 

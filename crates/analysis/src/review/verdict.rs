@@ -123,6 +123,13 @@ fn is_sound_sacrifice(reviewed: &ReviewedMove, played: Move, answer: &[Move]) ->
 }
 
 impl ReviewedMove {
+    /// Whether the engine chose the move too, and saw only afterwards that it is a blunder.
+    pub(super) fn is_refuted_best_move(&self) -> bool {
+        self.played == self.best()
+            && self.position.legal_move_count() > 1
+            && Judgement::of(self.mover(), self.before, self.after) == Some(Judgement::Blunder)
+    }
+
     /// Whether the best move was played and took some finding: it is no plain capture, no promotion, no
     /// mate and no answer to a check.
     pub(super) fn is_hard_best_move(&self) -> bool {

@@ -17,7 +17,7 @@ const CENTIPAWNS_FOR_A_PAWN: i32 = 35;
 const CENTIPAWNS_OF_COMPENSATION: i32 = 200;
 /// A single pawn that falls later than this may be the engine's taste rather than a need.
 const MOST_PLIES_FOR_A_PAWN: usize = 5;
-const TRUSTED_PLIES: usize = 4;
+const TRUSTED_PLIES: [usize; 2] = [6, 4];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
@@ -109,28 +109,48 @@ impl Fault<'_> {
 
     /// What the opponent now gets, and would not have got after the better move.
     fn punishment(&self) -> Option<Combination> {
-        let found = self.combination(&self.refutation)?;
-        self.is_borne_out(&found, self.reviewed.after, -self.balance_after(&self.better)).then_some(found)
+        let (after, otherwise) = (self.reviewed.after, -self.balance_after(&self.better));
+        let outright = self.combination(&self.refutation, self.before());
+        outright
+            .filter(|found| self.is_borne_out(found, after, otherwise))
+            .or_else(|| self.price_of_a_capture())
+    }
+
+    /// What the opponent wins in return for the piece that the move took, unless it simply takes back.
+    fn price_of_a_capture(&self) -> Option<Combination> {
+        let found =
+            self.combination(&self.refutation, self.refutation.at(0)).filter(|_| self.played.is_capture())?;
+        let takes_back = found.line.moves()[0].to() == self.played.to() && found.key_pattern().is_none();
+        (!takes_back && self.is_counted(&found)).then_some(found)
     }
 
     /// What the better move would have got, and the played one does not.
     fn chance(&self) -> Option<Combination> {
-        let found = self.combination(&self.better)?;
-        self.is_borne_out(&found, self.reviewed.before, self.balance_after(&self.refutation)).then_some(found)
+        let found = self.combination(&self.better, self.before())?;
+        let otherwise = self.balance_after(&self.refutation);
+        let is_more = found.is_mate() || found.gain.pawns() > otherwise;
+        (is_more && self.is_borne_out(&found, self.reviewed.before, otherwise)).then_some(found)
     }
 
     /// The end of a line is hardly searched. If it gives back a piece that the score still counts, it is wrong.
-    fn combination(&self, line: &Line) -> Option<Combination> {
-        let is_counted =
-            |early: &Combination| (3..=self.centipawns_lost() / 100).contains(&early.gain.pawns());
-        Combination::find(line, self.before())
-            .or_else(|| Combination::find(&line.first(TRUSTED_PLIES), self.before()).filter(is_counted))
+    fn combination(&self, line: &Line, baseline: &Position) -> Option<Combination> {
+        let early = |plies| Combination::find(&line.first(plies), baseline).filter(|it| self.is_counted(it));
+        Combination::find(line, baseline).or_else(|| TRUSTED_PLIES.into_iter().find_map(early))
+    }
+
+    /// Whether it wins more than a pawn, and the score falls by all of that, up to a piece.
+    fn is_counted(&self, combination: &Combination) -> bool {
+        let gain = combination.gain.pawns();
+        !combination.is_mate() && gain > 1 && self.centipawns_lost() >= 100 * gain.min(3)
     }
 
     /// `otherwise` is what the combination's attacker wins in the other line.
     fn is_borne_out(&self, combination: &Combination, evaluation: Evaluation, otherwise: i32) -> bool {
         if combination.is_mate() {
             return evaluation.is_mate_by(combination.line.attacker());
+        }
+        if self.is_counted(combination) && evaluation.centipawns(combination.line.attacker()) > 0 {
+            return true;
         }
         let (gain, plies) = (combination.gain.pawns(), combination.line.plies());
         let extra = gain - otherwise.max(0);

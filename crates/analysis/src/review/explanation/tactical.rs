@@ -4,7 +4,7 @@ use plumb_board::Role;
 
 use super::{Cause, Charge, Evaluation, Fault};
 use crate::tactics::{
-    Combination, Motif, attacks_from, exchange_gain, is_en_prise, is_loose, role_on, value, words,
+    Combination, Material, Motif, attacks_from, exchange_gain, is_en_prise, is_loose, role_on, value, words,
 };
 
 /// No pawn alone is worth so much.
@@ -21,11 +21,22 @@ impl Fault<'_> {
             Some(motif) => format!("allows a {} that wins {gain}: {proof}", motif.name()),
         };
         words += &self.afterword(punishment, true);
+        if let Some(taken) = self.bait(punishment) {
+            words = format!("takes the {}, but {words}", words::role_name(taken));
+        }
         let cause = match main_motif(punishment) {
             None if punishment.gain.pawns() == 1 => Cause::DroppedPawn,
             motif => Cause::Allowed(motif),
         };
         Charge { words, cause, plies: punishment.line.plies() }
+    }
+
+    /// What the move took, if the punishment's gain is counted from after that.
+    fn bait(&self, punishment: &Combination) -> Option<Role> {
+        let (line, side) = (&punishment.line, punishment.line.attacker());
+        let is_from_after =
+            punishment.gain == Material::of(line.end(), side) - Material::of(line.at(0), side);
+        self.before().captured_by(self.played).filter(|_| is_from_after)
     }
 
     /// Answers the reader who sees that the piece is guarded, or that so little material cannot be all.

@@ -147,7 +147,10 @@ impl Reading<'_> {
         let lead = |position: &Position, role| {
             position.pieces(side, role).len() as i32 - position.pieces(!side, role).len() as i32
         };
-        let mut gained = Role::ALL.map(|role| lead(self.now(), role) - lead(self.before, role));
+        // After "takes the knight, but", that knight is not counted again.
+        let baseline =
+            if self.words[0] == "takes" && self.words[1] == "the" { &self.positions[0] } else { self.before };
+        let mut gained = Role::ALL.map(|role| lead(self.now(), role) - lead(baseline, role));
         if gained[Role::Knight] * gained[Role::Bishop] < 0 {
             for counts in [&mut gained, &mut claimed] {
                 counts[Role::Knight] += std::mem::take(&mut counts[Role::Bishop]);
