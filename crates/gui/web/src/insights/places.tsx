@@ -19,7 +19,7 @@ export function PlaceLink({ place }: { place: Place }): JSX.Element {
     void showInGame(place.game, place.ply, place.fen.includes(' w '));
   }
   return (
-    <a href={addressOf('review', place.game)} title={place.text} onClick={onClick}>
+    <a href={addressOf('review', place.game, place.ply)} title={place.text} onClick={onClick}>
       {place.label}
     </a>
   );
