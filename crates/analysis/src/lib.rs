@@ -1,4 +1,4 @@
-//! Jobs that are more than one search.
+//! Jobs that are more than one search, each with its typed result. The command line and the server share them.
 //!
 //! Internal to Plumb: anything here may change in any release.
 

@@ -13,7 +13,7 @@ const MAX_CENTIPAWNS: i32 = 19_000;
 const FORTRESS_CENTIPAWNS: i32 = 30;
 const CERTAIN_DRAW: Wdl = Wdl { wins: 0, draws: 1000, losses: 0 };
 
-/// News from an engine.
+/// What an engine reports.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {

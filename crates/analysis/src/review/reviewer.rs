@@ -61,7 +61,7 @@ pub struct Reviewer {
     control: Arc<Control>,
 }
 
-/// News from the review of many games. It comes in the games' order.
+/// What happens in the review of many games. Events come in the games' order.
 pub enum Event {
     /// So many more positions have been searched. A game has one more than it has plies.
     Searched(usize),

@@ -30,7 +30,7 @@ interface Findings {
 
 export interface LiveAnalysis extends Question, Findings {
   isOn: boolean;
-  /** The running search's own news, while `info` is a deeper result from before. */
+  /** The running search's own report, while `info` is a deeper result from before. */
   catchingUp?: Pick<Info, 'completed_depth'>;
   toggleExcluded: (uci: string) => void;
   goDeeper: () => void;
