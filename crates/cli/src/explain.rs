@@ -5,7 +5,10 @@ use std::{
     process::ExitCode,
 };
 
-use plumb_analysis::explain::{Explanation, explain, threats};
+use plumb_analysis::{
+    explain::{Explanation, ExplanationJson, explain, threats},
+    json::to_line,
+};
 use plumb_board::{File, Position, Rank, Square};
 
 use crate::input::PositionArgs;
@@ -14,10 +17,17 @@ use crate::input::PositionArgs;
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (position, _) = args.position.read()?;
+    if args.json {
+        writeln!(io::stdout(), "{}", to_line(&ExplanationJson::new(&position)))?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let (explanation, mut out) = (explain(&position), io::stdout().lock());
     writeln!(out, "{position}\n")?;
     let threats = threats(&position);

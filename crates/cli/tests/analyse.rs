@@ -218,6 +218,15 @@ fn shards_and_jobs_give_every_line_its_record() {
 }
 
 #[test]
+fn explain_has_json() {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_plumb")).args(["explain", ROOKS, "--json"]).output().unwrap();
+    let explanation: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(explanation["network"].as_i64() > Some(100), "{explanation}");
+    assert_eq!([0, 1].map(|index| explanation["pieces"][index]["square"].clone()), ["a1", "b2"]);
+}
+
+#[test]
 fn a_closed_output_saves() {
     let folder = tempfile::tempdir().unwrap();
     let (mut child, mut updates) = start(command(folder.path(), "startpos --state s"));

@@ -15,6 +15,7 @@ const CURVE_STEP: usize = 20;
 
 /// Whatever these contain comes with them.
 fn visit_roots(types: &mut Declarations) {
+    types.visit::<plumb_analysis::explain::ExplanationJson>();
     types.visit::<plumb_analysis::tree::Mark>();
     types.visit::<plumb_analysis::tree::TreeView>();
     types.visit::<plumb_analysis::report::Report>();
@@ -23,7 +24,6 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<routes::jobs::JobList>();
     types.visit::<wire::BadGames>();
     types.visit::<routes::pgn::ReadGames>();
-    types.visit::<routes::positions::ExplanationJson>();
     types.visit::<routes::positions::Exploration>();
     types.visit::<routes::proofs::ProofStep>();
     types.visit::<routes::server::SavedAnalyses>();

@@ -1,8 +1,10 @@
 //! Why a position scores what it does: its mates and threats, the classical terms, and what each piece is
 //! worth to the network.
 
+mod json;
 mod threats;
 
+pub use json::ExplanationJson;
 use plumb_board::{Color, Piece, Position, Square};
 use plumb_eval::{
     classical::{self, Blend, Feature, Psqt, Tapered, Term},

@@ -8,8 +8,8 @@ use super::{
     minimax::FIFTY_MOVES,
 };
 
-/// A search from above outranks a position's own if it is deeper there by more than this. With equal
-/// nodes, depths differ by as much.
+/// A search overrules one of other moves, or of a later position, if it is deeper there by more than this.
+/// With equal nodes, depths differ by as much.
 const CLEARLY_DEEPER: u32 = 2;
 /// A line is followed this far even through positions that the tree lacks, since the root may have moved there.
 const PLIES_ALWAYS_FOLLOWED: usize = 2;
@@ -79,6 +79,14 @@ impl<'t> Evidence<'t> {
     pub fn is_final(self, position: &Position) -> bool {
         self.value().is_mate()
             && self.plies_needed(position) <= FIFTY_MOVES.saturating_sub(position.halfmove_clock()).max(1)
+    }
+
+    /// Whether it saw the other's move too, far deeper, and found less in the position.
+    pub fn caps(self, other: Self) -> bool {
+        self.value() < other.value()
+            && self.depth() > other.depth().saturating_add(CLEARLY_DEEPER)
+            && !self.excluded().contains(&other.best_move())
+            && !(self.value().is_mate() || other.value().is_mate())
     }
 
     fn outranks(self, own: Option<&Search>) -> bool {

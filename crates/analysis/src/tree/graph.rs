@@ -207,7 +207,8 @@ impl<'t> Linker<'t> {
     ) -> Option<(Choice<'t>, Edge)> {
         let evidence = self.nodes[index].evidence.iter().copied();
         let named = evidence.clone().filter(|it| it.best_move() == mv).max_by_key(|it| it.authority());
-        let as_leaf = named.map(|evidence| (Choice::Leaf(evidence), leaf(evidence, position)));
+        let as_leaf =
+            named.map(|named| (Choice::Leaf(named), capped_leaf(named, evidence.clone(), position)));
         let child = position.play(mv);
         let ending = |value: Value| Some((Choice::Ending(mv), Edge::Leaf { value, plies_needed: 1 }));
         let is_lost =
@@ -247,6 +248,16 @@ impl<'t> Linker<'t> {
 
 fn leaf(evidence: Evidence, position: &Position) -> Edge {
     Edge::Leaf { value: evidence.value(), plies_needed: evidence.plies_needed(position) }
+}
+
+/// A move is worth no more than the one that a clearly deeper search preferred to it.
+fn capped_leaf<'t>(
+    named: Evidence<'t>,
+    others: impl Iterator<Item = Evidence<'t>>,
+    position: &Position,
+) -> Edge {
+    let caps = others.filter(|other| other.caps(named));
+    leaf(caps.min_by_key(|cap| cap.value()).unwrap_or(named), position)
 }
 
 /// Counts the pieces, and the steps that the pawns have yet to make.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use plumb_board::{Game, Move};
-use plumb_engine::{Engine, Event, Limits, OptionError};
+use plumb_engine::{Analysis, Engine, Event, Limits, OptionError, Score};
 
 use super::{Graph, Record, Task, Tree, plan::TaskId};
 
@@ -17,6 +17,8 @@ const POLL_PERIOD: Duration = Duration::from_millis(10);
 const PLAN_LIFE: u32 = 10;
 /// A plan holds a search for each engine, and one more for so many positions.
 const POSITIONS_FOR_A_TASK: usize = 50;
+/// A search that a limit leaves less than this part of the usual nodes would add more noise than knowledge.
+const LEAST_SHARE: u64 = 4;
 
 /// Where a tree is kept. Others may add to it meanwhile.
 pub trait Store {
@@ -36,6 +38,21 @@ pub struct Growth<'a> {
     pub width: u32,
     pub time: Option<Duration>,
     pub total_nodes: Option<u64>,
+}
+
+impl Growth<'_> {
+    /// The nodes that are left for another search, unless they are too few.
+    fn nodes_left(&self, spent: u64) -> Option<u64> {
+        let left = self.total_nodes.map_or(u64::MAX, |total| total.saturating_sub(spent));
+        (left > self.nodes / LEAST_SHARE || spent == 0).then_some(left)
+    }
+
+    /// A search of all the root's moves can do no harm, and the root should have a score.
+    fn is_worth_keeping(&self, search: &Running, cut_short: &Analysis) -> bool {
+        cut_short.nodes > self.nodes / LEAST_SHARE
+            || cut_short.lines.iter().any(|line| matches!(line.score, Score::Mate(_)))
+            || (search.excluded.is_empty() && search.game.position().key() == self.root.position().key())
+    }
 }
 
 /// What one run has done.
@@ -121,10 +138,12 @@ impl Crew {
                 self.hand_out(&mut agenda, growth, progress.nodes);
             }
             if self.hands.iter().all(|hand| hand.search.is_none()) {
-                let is_spent = growth.total_nodes.is_some_and(|total| progress.nodes >= total);
+                let is_spent = growth.nodes_left(progress.nodes).is_none();
                 return Ok(Progress { is_complete: !is_over && !is_spent, ..progress });
             }
-            let (searches, records) = (progress.searches, self.collect(&mut progress, &notice));
+            let keeps =
+                |search: &Running, result: &Analysis| !is_over || growth.is_worth_keeping(search, result);
+            let (searches, records) = (progress.searches, self.collect(&mut progress, &notice, keeps));
             if progress.searches > searches {
                 store.add(records)?;
                 agenda.has_news = true;
@@ -134,18 +153,23 @@ impl Crew {
 
     fn hand_out(&mut self, agenda: &mut Agenda, growth: &Growth, spent: u64) {
         let promised = self.hands.iter().flat_map(|hand| &hand.search).map(|search| search.nodes);
-        let mut left =
-            growth.total_nodes.unwrap_or(u64::MAX).saturating_sub(promised.fold(spent, u64::saturating_add));
+        let mut spent = promised.fold(spent, u64::saturating_add);
         for hand in self.hands.iter_mut().filter(|hand| hand.search.is_none()) {
-            let Some(task) = (left > 0).then(|| agenda.take()).flatten() else { return };
+            let Some(left) = growth.nodes_left(spent) else { return };
+            let Some(task) = agenda.take() else { return };
             let nodes = task.nodes.unwrap_or(growth.nodes).min(left);
-            left -= nodes;
+            spent = spent.saturating_add(nodes);
             hand.start(task, nodes);
         }
     }
 
     /// Waits a moment, and returns the results of the searches that have ended.
-    fn collect(&mut self, progress: &mut Progress, notice: impl Fn(String)) -> Vec<Record> {
+    fn collect(
+        &mut self,
+        progress: &mut Progress,
+        notice: impl Fn(String),
+        keeps: impl Fn(&Running, &Analysis) -> bool,
+    ) -> Vec<Record> {
         let mut records = Vec::new();
         for (index, event) in self.events.recv_timeout(POLL_PERIOD).into_iter().chain(self.events.try_iter())
         {
@@ -156,7 +180,14 @@ impl Crew {
                     running.finds.extend(Record::of_find(&running.game, &find, *net))
                 }
                 (Event::Finished(analysis), Some(running)) => {
-                    records.extend(Record::of_analysis(&running.game, &running.excluded, &analysis, *net));
+                    if keeps(running, &analysis) {
+                        records.extend(Record::of_analysis(
+                            &running.game,
+                            &running.excluded,
+                            &analysis,
+                            *net,
+                        ));
+                    }
                     records.append(&mut running.finds);
                     (progress.searches, progress.nodes) =
                         (progress.searches + 1, progress.nodes + analysis.nodes);

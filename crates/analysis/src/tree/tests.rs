@@ -1,4 +1,7 @@
-use std::{cell::RefCell, convert::Infallible};
+use std::{
+    cell::{Cell, RefCell},
+    convert::Infallible,
+};
 
 use plumb_board::{Variant, random::Random};
 use plumb_engine::{OptionError, Score, Wdl};
@@ -135,13 +138,16 @@ fn a_proved_mate_is_final_all_along_its_line() {
 }
 
 #[test]
-fn a_glance_further_down_replaces_no_deep_search() {
+fn a_glance_overrules_no_deep_search() {
     let deep = search("", "", "", "e4 e5 Nf3", Score::Centipawns(30), 40);
     let glance = |path, line, depth| search("", path, "", line, Score::Centipawns(99), depth);
     let mut tree = tree_of([deep, glance("", "a3", 39), glance("e4", "c5", 12)]);
     assert_scores(&tree, &game("", ""), &[("e4", Cp(30))]);
+    tree.insert(search("", "", "e4", "g4", Score::Centipawns(99), 12));
+    assert_scores(&tree, &game("", ""), &[("e4", Cp(30)), ("g4", Cp(30))]);
+    tree.insert(search("", "", "e4", "g4", Score::Centipawns(-120), 13));
     tree.insert(glance("e4", "c5", 38));
-    assert_scores(&tree, &game("", ""), &[("e4", Cp(-99))]);
+    assert_scores(&tree, &game("", ""), &[("e4", Cp(-99)), ("g4", Cp(-120))]);
 }
 
 #[test]
@@ -290,4 +296,17 @@ fn growing_searches_a_seeded_game_and_stops_at_a_proved_mate() {
 
     assert!(grow(&store, &game(ROOKS, ""), (2, 1), 5000, 10_000_000).is_complete);
     assert_eq!(view(&store.borrow(), &game(ROOKS, "")).moves[0].score, Mate(2));
+}
+
+#[test]
+fn a_search_that_is_stopped_at_its_start_gives_no_score() {
+    let store = RefCell::new(tree(&[("", "", "e4", 30)]));
+    let (root, polls) = (game("", ""), Cell::new(0));
+    let growth = Growth { root: &root, nodes: 1 << 40, width: DEFAULT_WIDTH, time: None, total_nodes: None };
+    mark(&mut store.borrow_mut(), "h4", Mark::Added);
+    let crew = Crew::new::<OptionError>((1, 0), 1, |_| Ok(())).unwrap();
+    let progress =
+        crew.grow(&store, &growth, || polls.replace(polls.get() + 1) > 5, drop, |_, _| {}).unwrap();
+    assert!(progress.nodes > 0);
+    assert_scores(&store.borrow(), &root, &[("e4", Cp(30))]);
 }

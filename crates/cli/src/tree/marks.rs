@@ -11,7 +11,7 @@ use plumb_board::{Game, Move, Position};
 use plumb_formats::{pasted, pgn, text};
 use plumb_library::TreeFile;
 
-use super::{Access, RootArgs, count, open, print, set_first_root};
+use super::{Access, RootArgs, count, open, print};
 use crate::{input, score};
 
 /// Games are written in batches of about so many moves.
@@ -62,7 +62,7 @@ impl Lines {
             !file.read(|tree| tree.would_ban_every_move(&records))?,
             "a position must keep a move that is not banned"
         );
-        set_first_root(&file, &root)?;
+        file.suggest_root(&root)?;
         file.add(records)?;
         let lines: Vec<_> =
             lines.iter().map(|line| score::numbered(start, &LineJson::new(start, line).san)).collect();
@@ -133,7 +133,7 @@ impl Seed {
             };
             input::warn_about_game(source, number, &game, fault.as_ref());
             if tally.games == 0 {
-                set_first_root(file, &game.start().clone().into())?;
+                file.suggest_root(&game.start().clone().into())?;
             }
             tally.games += 1;
             records.extend(Record::of_game(&game, self.plies.unwrap_or(usize::MAX)));

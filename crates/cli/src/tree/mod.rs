@@ -102,14 +102,6 @@ fn open(path: &Path, access: Access) -> Result<TreeFile> {
     Ok(TreeFile::open(path)?)
 }
 
-/// A tree's first root is the first position that it was told of.
-fn set_first_root(file: &TreeFile, root: &Game) -> Result<()> {
-    if file.root()?.is_none() {
-        file.set_root(root)?;
-    }
-    Ok(())
-}
-
 fn variant_of(root: &Game) -> Variant {
     epd::read_fen(&root.start().shredder_fen()).map_or(Variant::Chess960, |(_, variant)| variant)
 }

@@ -2,7 +2,7 @@
 
 use axum::response::Response;
 use plumb_analysis::{
-    explain::{self, TermScore, Threat},
+    explain::ExplanationJson,
     openings::{self, Opening},
 };
 use plumb_formats::polyglot::BookMove;
@@ -51,34 +51,6 @@ struct BookMoveJson {
     opening: Option<Opening>,
 }
 
-#[derive(Serialize, TS)]
-#[ts(rename = "Explanation")]
-pub struct ExplanationJson {
-    network: i32,
-    classical: i32,
-    in_check: bool,
-    threats: Vec<Threat>,
-    terms: Vec<Term>,
-    pieces: Vec<PieceWorth>,
-}
-
-#[derive(Serialize, TS)]
-struct Term {
-    name: &'static str,
-    white: i32,
-    black: i32,
-    middlegame: i32,
-    endgame: i32,
-    total: i32,
-}
-
-#[derive(Serialize, TS)]
-struct PieceWorth {
-    square: String,
-    piece: char,
-    worth: i32,
-}
-
 pub fn explore(call: Call) -> Result<Response> {
     let request: Explore = call.json()?;
     let reached = request.position.read()?;
@@ -99,22 +71,5 @@ pub fn explore(call: Call) -> Result<Response> {
 
 pub fn explain(call: Call) -> Result<Response> {
     let game = call.json::<Explain>()?.position.read()?.game;
-    let explanation = explain::explain(game.position());
-    let terms = explanation.terms.iter().map(|term| {
-        let TermScore { name, sides: [white, black], phases: [middlegame, endgame], total } = *term;
-        Term { name, white, black, middlegame, endgame, total }
-    });
-    let pieces = explanation.piece_worths.iter().map(|&(square, piece, worth)| PieceWorth {
-        square: square.to_string(),
-        piece: piece.letter(),
-        worth,
-    });
-    reply(ExplanationJson {
-        network: explanation.network,
-        classical: explanation.classical,
-        in_check: game.position().in_check(),
-        threats: explain::threats(game.position()),
-        terms: terms.collect(),
-        pieces: pieces.collect(),
-    })
+    reply(ExplanationJson::new(game.position()))
 }

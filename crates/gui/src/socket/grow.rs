@@ -45,7 +45,7 @@ impl Grow {
         let threads = (options.threads, options.full_depth_threads);
         let crew = Crew::new(threads, options.hash_megabytes, configure).map_err(invalid)?;
 
-        app.tree.set_root(&root)?;
+        app.tree.suggest_root(&root)?;
         let report = |Progress { searches, nodes, .. }| job.send(Message::Growing { searches, nodes });
         let mut next_report = Instant::now();
         let watch = |_: &Graph, progress: Progress| {

@@ -90,6 +90,11 @@ impl TreeFile {
         })
     }
 
+    /// A tree's first root is the first position that it is told of.
+    pub fn suggest_root(&self, game: &Game) -> Result<()> {
+        if self.root()?.is_none() { self.set_root(game) } else { Ok(()) }
+    }
+
     /// The tree as it stood at a time, in milliseconds since 1970.
     pub fn as_of(&self, time: i64) -> Result<Tree> {
         let mut replay = Replay::default();
