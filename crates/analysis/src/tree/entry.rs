@@ -17,9 +17,17 @@ pub struct Kept {
     pub effort: u64,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    pub is_searched: bool,
+    /// Of the search that excluded nothing: its depth, and whether it found a mate.
+    pub whole: Option<(u16, bool)>,
+}
+
 impl Kept {
-    fn question(search: &Search) -> (&str, usize, impl Iterator<Item = u16>) {
-        (&search.history, search.excluded.len(), search.excluded.iter().map(|mv| mv.to_bits()))
+    fn question(search: &Search) -> (Option<&str>, usize, impl Iterator<Item = u16>) {
+        let history = (!search.history.is_empty()).then_some(search.history.as_str());
+        (history, search.excluded.len(), search.excluded.iter().map(|mv| mv.to_bits()))
     }
 
     fn improve(&mut self, mut search: Search) -> bool {
@@ -87,6 +95,13 @@ impl Entry {
     /// The searches that hold on any path, the widest first.
     pub fn searches(&self) -> impl Iterator<Item = &Kept> {
         self.kept.iter().take_while(|kept| kept.search.history.is_empty())
+    }
+
+    pub fn summary(&self) -> Summary {
+        let whole =
+            self.searches().next().map(|kept| &kept.search).filter(|search| search.excluded.is_empty());
+        let whole = whole.map(|search| (search.depth.try_into().unwrap_or(u16::MAX), search.value.is_mate()));
+        Summary { is_searched: self.is_searched(), whole }
     }
 
     /// Whether its searches give the position a score: they cover every move that is not banned, or one mates.

@@ -4,7 +4,7 @@ use plumb_board::{Move, Position};
 
 use super::{
     KeyMap, Search, Tree, Value,
-    entry::{Entry, Kept},
+    entry::{Entry, Kept, Summary},
     minimax::FIFTY_MOVES,
 };
 
@@ -89,11 +89,12 @@ impl<'t> Evidence<'t> {
             && !(self.value().is_mate() || other.value().is_mate())
     }
 
-    fn outranks(self, own: Option<&Search>) -> bool {
-        match own {
+    fn outranks(self, own: Summary) -> bool {
+        match own.whole {
             None => self.value().is_mate() || self.depth() > 0,
-            Some(own) if self.value().is_mate() => !own.value.is_mate(),
-            Some(own) => !own.value.is_mate() && self.depth() > own.depth.saturating_add(CLEARLY_DEEPER),
+            Some((depth, is_mate)) => {
+                !is_mate && (self.value().is_mate() || self.depth() > u32::from(depth) + CLEARLY_DEEPER)
+            }
         }
     }
 }
@@ -120,9 +121,10 @@ impl<'t> Inheritance<'t> {
                 return;
             }
             position.advance(mv);
-            let (evidence, entry) = (Evidence { search, plies, effort: 0 }, tree.entry(&position));
-            let is_wanted = entry.is_some() || position.key() == root.key();
-            if is_wanted && evidence.outranks(entry.and_then(|entry| entry.search("", &[]))) {
+            let evidence = Evidence { search, plies, effort: 0 };
+            let own = tree.by_key.get(&position.key()).map(|&(_, summary)| summary);
+            let own = own.or((position.key() == root.key()).then(Summary::default));
+            if own.is_some_and(|own| evidence.outranks(own)) {
                 let heir = self.0.entry(position.key()).or_insert(evidence);
                 *heir = std::cmp::max_by_key(*heir, evidence, |evidence| evidence.authority());
             } else if plies >= PLIES_ALWAYS_FOLLOWED && !search.value.is_mate() {

@@ -73,7 +73,7 @@ impl<'t> Graph<'t> {
             inheritance: Inheritance::of(tree, root),
             drawn: repeated_positions(game).iter().chain([root]).map(Position::key).collect(),
             node_of_entry: vec![None; tree.entries.len()],
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(tree.entries.len() + 1),
             waiting: Vec::new(),
         };
         linker.add_node(root.clone(), None, tree.entry(root));
@@ -172,9 +172,12 @@ impl<'t> Linker<'t> {
     fn link(&mut self, index: usize) -> Vertex {
         let position = self.nodes[index].position.clone();
         let mut options = Vec::new();
+        let named: Vec<Move> =
+            self.nodes[index].evidence.iter().map(|evidence| evidence.best_move()).collect();
         for mv in position.legal_moves() {
             match self.nodes[index].mark(mv) {
                 Some(Mark::Banned) => self.nodes[index].banned.push(mv),
+                None if !named.contains(&mv) && !self.is_known(key_after(&position, mv)) => {}
                 mark => options.extend(self.option(index, &position, mv, mark.is_some())),
             }
         }
@@ -195,6 +198,10 @@ impl<'t> Linker<'t> {
             edges.push(ceiling);
         }
         Vertex { stage: stage(&position), edges }
+    }
+
+    fn is_known(&self, key: u64) -> bool {
+        self.tree.by_key.contains_key(&key) || self.drawn.contains(&key)
     }
 
     /// What a move counts as, if it has a score of its own.
@@ -225,12 +232,12 @@ impl<'t> Linker<'t> {
             return ending(if child.is_checkmate() { Value::MATE_IN_ONE } else { Value::DRAW });
         }
         match self.tree.by_key.get(&child.key()) {
-            Some(&entry) if self.tree.entries[entry].is_searched() => {
+            Some(&(entry, summary)) if summary.is_searched => {
                 let node = self.node_for(entry, child, (index, mv));
                 return Some((Choice::Expanded(mv, node), Edge::Branch(node)));
             }
             // Its own marked moves wait too.
-            Some(&entry) if is_marked => _ = self.node_for(entry, child, (index, mv)),
+            Some(&(entry, _)) if is_marked => _ = self.node_for(entry, child, (index, mv)),
             _ => {}
         }
         self.waiting.extend(is_marked.then_some((index, mv)));
@@ -243,6 +250,20 @@ impl<'t> Linker<'t> {
             known.unwrap_or_else(|| self.add_node(position, Some(via), Some(&self.tree.entries[entry])));
         self.node_of_entry[entry] = Some(node);
         node
+    }
+}
+
+/// Every legal move of every position is looked up, so most must not need to be played.
+fn key_after(position: &Position, mv: Move) -> u64 {
+    let (from, to, us) = (mv.from(), mv.to(), position.turn());
+    let rooks = position.castling_rooks();
+    let may_change_rights = position.en_passant().is_some()
+        || (position.by_role(Role::Pawn).contains(from) && from.distance(to) == 2)
+        || (rooks.any() && (from == position.king(us) || rooks.contains(from) || rooks.contains(to)));
+    if may_change_rights || mv.promotion().is_some() {
+        position.play(mv).key()
+    } else {
+        position.likely_key_after(mv)
     }
 }
 
@@ -267,4 +288,24 @@ fn stage(position: &Position) -> u32 {
         pawns.map(|pawn| 7 - pawn.rank().seen_by(color).index()).sum::<usize>()
     };
     (position.occupied().len() + steps(Color::White) + steps(Color::Black)) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use plumb_board::random::Random;
+
+    use super::*;
+
+    #[test]
+    fn the_shortcuts_agree_with_playing_the_move() {
+        let mut random = Random::new(5);
+        for number in 0..960 {
+            let game = Game::random(&Position::chess960(number).unwrap(), random.below(120), &mut random);
+            for mv in game.position().legal_moves() {
+                let child = game.position().play(mv);
+                assert_eq!(key_after(game.position(), mv), child.key());
+                assert_eq!(stage(&child) < stage(game.position()), child.halfmove_clock() == 0);
+            }
+        }
+    }
 }

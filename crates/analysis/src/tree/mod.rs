@@ -10,8 +10,9 @@
 //! | Linking positions into a graph | `graph`, `evidence` |
 //! | Minimax with cycles and the fifty-move rule | `minimax` |
 //! | Choosing what to search next, and searching it | `plan`, `grow` |
-//! | The root's moves, PGN and books | `view`, `export` |
+//! | The root's moves, PGN and books | `view`, `effort`, `export` |
 
+mod effort;
 mod entry;
 mod evidence;
 mod export;
@@ -30,7 +31,7 @@ use std::{
     hash::{BuildHasherDefault, Hasher},
 };
 
-use entry::Entry;
+use entry::{Entry, Summary};
 pub use export::Extent;
 pub use graph::Graph;
 pub use grow::{Crew, Growth, Progress, Store, default_nodes};
@@ -43,17 +44,20 @@ pub use view::{Candidate, TreeView};
 #[derive(Default)]
 pub struct Tree {
     entries: Vec<Entry>,
-    by_key: KeyMap<usize>,
+    /// Each entry's index, and its summary, which answers most questions without a visit to the entry.
+    by_key: KeyMap<(usize, Summary)>,
 }
 
 impl Tree {
     /// Returns whether the record was news. Searches give the same tree in any order, and however often.
     pub fn insert(&mut self, Record { position, fact }: Record) -> bool {
-        let index = *self.by_key.entry(position.key()).or_insert_with(|| {
+        let (index, summary) = self.by_key.entry(position.key()).or_insert_with(|| {
             self.entries.push(Entry::new(position));
-            self.entries.len() - 1
+            (self.entries.len() - 1, Summary::default())
         });
-        self.entries[index].learn(fact)
+        let is_news = self.entries[*index].learn(fact);
+        *summary = self.entries[*index].summary();
+        is_news
     }
 
     /// The deepest search of the game's last position without the `excluded` moves, then the deepest that
@@ -89,7 +93,7 @@ impl Tree {
     }
 
     fn entry(&self, position: &Position) -> Option<&Entry> {
-        self.by_key.get(&position.key()).map(|&index| &self.entries[index])
+        self.by_key.get(&position.key()).map(|&(index, _)| &self.entries[index])
     }
 }
 

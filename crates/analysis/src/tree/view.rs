@@ -6,8 +6,9 @@ use ts_rs::TS;
 
 use super::{
     Graph, Mark, Value,
+    effort::{Effort, Efforts},
     evidence::Evidence,
-    graph::{Choice, Node, ROOT},
+    graph::{Choice, ROOT},
     record::legal_length,
 };
 use crate::json::{LineJson, MoveJson, ScoreJson};
@@ -54,26 +55,11 @@ pub(super) struct Variation<'t> {
     source: Option<Evidence<'t>>,
 }
 
-#[derive(Default)]
-struct Effort {
-    positions: u64,
-    nodes: u64,
-    has_bans: bool,
-}
-
-impl Effort {
-    fn add(&mut self, node: &Node) {
-        self.positions += u64::from(node.entry.is_some_and(|entry| entry.searches().next().is_some()));
-        self.nodes = self.nodes.saturating_add(node.effort());
-        self.has_bans |= !node.banned.is_empty();
-    }
-}
-
 impl<'t> Graph<'t> {
     /// `variant` says how castling is written.
     pub fn view(&self, variant: Variant) -> TreeView {
-        let (root, mut effort) = (&self.nodes[ROOT], Effort::default());
-        self.nodes.iter().for_each(|node| effort.add(node));
+        let (root, efforts) = (&self.nodes[ROOT], Efforts::of(self));
+        let effort = efforts.total();
         let named = |mv: Move| MoveJson { uci: mv.uci(variant), ..MoveJson::new(&root.position, mv) };
         let waiting = self.waiting.iter().filter(|&&(node, mv)| node == ROOT && !root.knows(mv));
         let ranked = self.ranked_moves(self.place_of(ROOT)).into_iter();
@@ -81,15 +67,23 @@ impl<'t> Graph<'t> {
             fen: root.position.to_string(),
             positions: effort.positions,
             nodes: effort.nodes,
-            moves: ranked.map(|(mv, choice, value)| self.candidate(mv, choice, value, variant)).collect(),
+            moves: ranked
+                .map(|(mv, choice, value)| {
+                    self.candidate((mv, choice, value), efforts.below(choice), variant)
+                })
+                .collect(),
             waiting: waiting.map(|&(_, mv)| named(mv)).collect(),
             banned: root.banned.iter().copied().map(named).collect(),
         }
     }
 
-    fn candidate(&self, mv: Move, choice: Choice<'t>, value: Value, variant: Variant) -> Candidate {
-        let (root, variation, effort) =
-            (&self.nodes[ROOT], self.variation(choice), self.effort_below(choice));
+    fn candidate(
+        &self,
+        (mv, choice, value): (Move, Choice<'t>, Value),
+        effort: Effort,
+        variant: Variant,
+    ) -> Candidate {
+        let (root, variation) = (&self.nodes[ROOT], self.variation(choice));
         let line = LineJson::in_variant(&root.position, &variation.moves, variant);
         Candidate {
             uci: mv.uci(variant),
@@ -140,22 +134,5 @@ impl<'t> Graph<'t> {
             after_it.filter(|evidence| evidence.excluded().is_empty() && evidence.verified_depth() > 0);
         let after_it = after_it.map(|evidence| evidence.verified_depth().saturating_add(1));
         at_the_root.map(|evidence| evidence.verified_depth()).chain(after_it).max().unwrap_or(0)
-    }
-
-    fn effort_below(&self, choice: Choice) -> Effort {
-        let (mut effort, mut is_seen) = (Effort::default(), vec![false; self.nodes.len()]);
-        let mut open = vec![choice];
-        while let Some(choice) = open.pop() {
-            if let Choice::Expanded(_, child) = choice
-                && !std::mem::replace(&mut is_seen[child], true)
-            {
-                effort.add(&self.nodes[child]);
-                open.extend(&self.nodes[child].choices);
-            }
-        }
-        if let Choice::Leaf(evidence) = choice {
-            effort.nodes = evidence.effort;
-        }
-        effort
     }
 }

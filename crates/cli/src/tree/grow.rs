@@ -88,7 +88,7 @@ impl Args {
         let (is_stopped, notice) =
             (|| interrupts.first.is_stopped(), |text| solve::show_notice(Event::Notice(text)));
         let progress =
-            crew.grow(&file, &growth, is_stopped, notice, |graph, progress| reporter.tell(graph, progress))?;
+            crew.grow(file, &growth, is_stopped, notice, |graph, progress| reporter.tell(graph, progress))?;
         let ending =
             if progress.is_complete { "; no search is left that could change the choice" } else { "" };
         _ = writeln!(io::stderr(), "Made {} of {} nodes in all{ending}.", searches(progress), progress.nodes);

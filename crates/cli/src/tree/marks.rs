@@ -104,7 +104,7 @@ impl Seed {
         let readers = self.games.iter().map(|games| self.text.games(games)).collect::<Result<Vec<_>>>()?;
         let (file, mut tally) = (open(path, Access::Create)?, Tally::default());
         for (source, games) in self.games.iter().zip(readers) {
-            self.add_games(&file, source, games, &mut tally)?;
+            self.add_games(file, source, games, &mut tally)?;
         }
         ensure!(tally.games > 0, "there is no game to seed the tree with");
         let (moves, games) =

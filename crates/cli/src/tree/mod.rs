@@ -79,7 +79,7 @@ struct RootArgs {
 
 impl RootArgs {
     /// Opens the tree, which must exist if it is only to be read. A bad root is refused before a file is made.
-    fn open(&self, path: &Path, access: Access) -> Result<(TreeFile, Game)> {
+    fn open(&self, path: &Path, access: Access) -> Result<(&'static TreeFile, Game)> {
         let given = self.root.as_deref().map(input::game).transpose()?;
         let file = open(path, access)?;
         let root = given.map(|(game, _)| game).or(file.root()?).unwrap_or_default();
@@ -93,13 +93,14 @@ enum Access {
     Create,
 }
 
-fn open(path: &Path, access: Access) -> Result<TreeFile> {
+/// The tree lives as long as the command, and to free a large one piece by piece would only delay its end.
+fn open(path: &Path, access: Access) -> Result<&'static TreeFile> {
     ensure!(
         access == Access::Create || path.exists(),
         "there is no tree {}; `grow` makes one",
         path.display()
     );
-    Ok(TreeFile::open(path)?)
+    Ok(Box::leak(Box::new(TreeFile::open(path)?)))
 }
 
 fn variant_of(root: &Game) -> Variant {

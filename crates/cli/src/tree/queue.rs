@@ -99,7 +99,7 @@ impl Merge {
     /// Returns how many lines were skipped.
     pub fn run(self, path: &Path) -> Result<u64> {
         let (file, mut tally) = (open(path, Access::Create)?, Tally::default());
-        self.results.iter().try_for_each(|source| merge(&file, source, &mut tally))?;
+        self.results.iter().try_for_each(|source| merge(file, source, &mut tally))?;
         let (results, news) = (count(tally.results, "result", "results"), count(tally.news, "was", "were"));
         print(&format!("Merged {results}; of their lines, {news} new"))?;
         Ok(tally.skipped)

@@ -3,6 +3,7 @@
 //! Rows are only ever added. So several programs can share the file, each catching up on what the others
 //! wrote, and the tree of any earlier time can be had again.
 
+mod packing;
 mod rows;
 
 use std::{

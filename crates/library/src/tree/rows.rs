@@ -1,10 +1,11 @@
 //! A tree's records as rows of its file.
 
 use plumb_analysis::tree::{Fact, Mark, Record, Search, Value};
-use plumb_board::{Game, Move, Position, Variant};
+use plumb_board::{Game, Move, Position};
 use plumb_engine::Wdl;
 use rusqlite::{Connection, Row, params};
 
+use super::packing::{pack_position, unpack_position};
 use crate::now;
 
 pub const SELECT: &str = "SELECT * FROM facts WHERE id > ? AND time <= ? ORDER BY id";
@@ -33,17 +34,17 @@ pub fn write_record(db: &Connection, Record { position, fact }: &Record) -> rusq
 fn write_moves(db: &Connection, kind: &str, position: &Position, moves: &[Move]) -> rusqlite::Result<()> {
     let mut insert =
         db.prepare_cached("INSERT INTO facts (time, kind, position, moves) VALUES (?, ?, ?, ?)")?;
-    insert.execute(params![now(), kind, position.shredder_fen(), pack(moves)]).map(drop)
+    insert.execute(params![now(), kind, pack_position(position), pack(moves)]).map(drop)
 }
 
 fn write_search(db: &Connection, position: &Position, search: &Search) -> rusqlite::Result<()> {
     let sql = "INSERT INTO facts VALUES (NULL, ?, 'search', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     let Search { history, excluded, line, value, wdl, depth, verified_depth, nodes, net } = search;
-    let (fen, nodes) = (position.shredder_fen(), i64::try_from(*nodes).unwrap_or(i64::MAX));
+    let (packed, nodes) = (pack_position(position), i64::try_from(*nodes).unwrap_or(i64::MAX));
     let (line, excluded, Wdl { wins, losses, .. }) = (pack(line), pack(excluded), wdl);
     let columns = params![
         now(),
-        fen,
+        packed,
         line,
         history,
         excluded,
@@ -60,7 +61,7 @@ fn write_search(db: &Connection, position: &Position, search: &Search) -> rusqli
 
 /// `None` unless the row makes sense. Only the first move of a search's line is checked here.
 pub fn read(row: &Row) -> Option<Item> {
-    let position = Position::from_fen(text(row, 3)?, Variant::Chess960).ok()?;
+    let position = unpack_position(row.get_ref(3).ok()?.as_blob().ok()?)?;
     let (kind, moves) = (text(row, 2)?, unpack(row, 4)?);
     if kind == "root" {
         let mut game = Game::new(position);
