@@ -145,7 +145,7 @@ def trees(plan: Plan) -> Commands:
     plumb, tree = plan.args.plumb, "benchmarks/tree.py"
     yield script(tree, plumb, "size", "--positions", plan.size(100_000, 100))
     yield script(tree, plumb, "kills", "--kills", plan.size(10, 1))
-    yield script(tree, plumb, "compare", plan.suite("hard"), "--nodes", plan.size(300_000, 5000))
+    yield script(tree, plumb, "compare", plan.suite("hard"), "--nodes", plan.size(500_000, 5000))
     yield script(tree, plumb, "parallel")
 
 

@@ -142,7 +142,7 @@ def main() -> None:
 
     command(size, positions=100_000, rounds=5).add_argument("--keep", type=Path, help="a tree to use and to keep")
     command(kills, kills=10)
-    command(compare, positions=100, nodes=1_000_000, seed=1).add_argument("suite", type=Path)
+    command(compare, positions=100, nodes=500_000, seed=1).add_argument("suite", type=Path)
     command(parallel, rounds=8)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
