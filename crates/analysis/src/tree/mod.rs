@@ -61,13 +61,16 @@ impl Tree {
     }
 
     /// The deepest search of the game's last position without the `excluded` moves, then the deepest that
-    /// leaves that one's move out too, and so on: the lines of MultiPV.
+    /// leaves that one's move out too, and so on: the lines of MultiPV. They end where two searches disagree
+    /// about the order.
     pub fn recall(&self, game: &Game, excluded: &[Move], lines: usize) -> Vec<Search> {
         let Some(entry) = self.entry(game.position()) else { return Vec::new() };
         let (history, mut excluded) = (history_of(game), excluded.to_vec());
+        let mut ceiling = Value::MATE_IN_ONE;
         let next = |_| {
             record::sort_moves(&mut excluded);
-            let mut search = entry.search(&history, &excluded)?.clone();
+            let mut search = entry.search(&history, &excluded).filter(|it| it.value <= ceiling)?.clone();
+            ceiling = search.value;
             search.line.truncate(record::legal_length(game.position(), &search.line));
             excluded.push(*search.line.first()?);
             Some(search)

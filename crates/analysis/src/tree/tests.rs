@@ -190,11 +190,11 @@ fn a_search_that_saw_a_repetition_is_recalled_only_with_it() {
         (game("", "Nf3 Nf6 Ng1 Ng8"), search("", "", "", "Nf3", Score::Centipawns(0), 30));
     let Fact::Search(search) = &mut record.fact else { unreachable!() };
     search.history = history_of(&repeated);
-    let mut tree = tree(&[("", "", "e4", 30), ("", "e4", "d4", 20)]);
+    let mut tree = tree(&[("", "", "e4", 30), ("", "e4", "d4", 20), ("", "e4 d4", "c4", 25)]);
     tree.insert(record);
     let recalled = |game: &Game| tree.recall(game, &[], 3).iter().map(|it| it.value.0).collect::<Vec<_>>();
     assert_eq!((recalled(&game("", "")), recalled(&repeated)), (vec![30, 20], vec![0]));
-    assert_scores(&tree, &game("", ""), &[("e4", Cp(30)), ("d4", Cp(20))]);
+    assert_scores(&tree, &game("", ""), &[("e4", Cp(30)), ("c4", Cp(25)), ("d4", Cp(20))]);
 }
 
 #[test]
