@@ -152,7 +152,7 @@ def trees(plan: Plan) -> Commands:
 def review(plan: Plan) -> Commands:
     games, judged = plan.scratch / "evaluated.pgn", plan.scratch / "review.jsonl"
     yield script("scripts/review_agreement.py", "select", plan.data("pgn/lichess_db.pgn")) + f" > {words(games)}"
-    yield words(plan.args.plumb, "review", games, "--json", "--nodes", plan.size(100_000, 20)) + f" > {words(judged)}"
+    yield words(plan.args.plumb, "review", games, "--json", "--nodes", plan.size(10_000, 20)) + f" > {words(judged)}"
     yield script("scripts/review_agreement.py", "compare", games, judged)
     puzzles = plan.data("puzzles/lichess.csv")
     yield script("benchmarks/motifs.py", plan.args.plumb, puzzles, "--every", 6, "--nodes", plan.size(20_000, 20))
