@@ -60,7 +60,8 @@ def write_games(path: Path, sample: list[chess.pgn.Game], count: int) -> None:
             tags, moves = rng.choice(models)
             date = f"{rng.randint(1990, 2025)}.{rng.randint(1, 12):02}.{rng.randint(1, 28):02}"
             tags |= {"White": rng.choice(players), "Black": rng.choice(players), "Date": date, "UTCDate": date}
-            tags["Site"] = f"https://lichess.org/{word(8)}"
+            # Scid stops at about half a million different sites.
+            tags["Site"] = f"https://lichess.org/{word(4)}game"
             file.write("".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves}\n\n")
 
 
