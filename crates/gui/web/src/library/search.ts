@@ -4,8 +4,14 @@ import { show } from '../ui/route';
 
 export const DEFAULT_SORT = '-updated';
 
+interface Search {
+  filter: Filter;
+  sort: string;
+  offset: number;
+}
+
 /** These outlive the view, so that Back from a game finds the same list. */
-export const search = signal({ filter: {} as Filter, sort: DEFAULT_SORT, offset: 0 });
+export const search = signal<Search>({ filter: {}, sort: DEFAULT_SORT, offset: 0 });
 
 /** They last through paging and sorting. Another search drops them, or they would tick games that it hides. */
 export const ticked = signal<ReadonlySet<number>>(new Set());
