@@ -6,7 +6,7 @@ use plumb_formats::san;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::review::Evaluation;
+use crate::review::WhiteScore;
 
 pub const NULL_MOVE: &str = "0000";
 
@@ -47,13 +47,13 @@ impl ScoreJson {
     }
 
     /// A mate on the board has no sign, and belongs to `last_mover`.
-    pub fn evaluation(self, last_mover: Color) -> Evaluation {
+    pub fn evaluation(self, last_mover: Color) -> WhiteScore {
         match self {
-            Self::Cp(white) => Evaluation::Centipawns(white),
-            Self::Mate(0) => Evaluation::Mate { winner: last_mover, moves: 0 },
+            Self::Cp(white) => WhiteScore::Centipawns(white),
+            Self::Mate(0) => WhiteScore::Mate { winner: last_mover, moves: 0 },
             Self::Mate(moves) => {
                 let winner = if moves > 0 { Color::White } else { Color::Black };
-                Evaluation::Mate { winner, moves: moves.unsigned_abs() }
+                WhiteScore::Mate { winner, moves: moves.unsigned_abs() }
             }
         }
     }
@@ -68,11 +68,11 @@ impl From<Score> for ScoreJson {
     }
 }
 
-impl From<Evaluation> for ScoreJson {
-    fn from(evaluation: Evaluation) -> Self {
+impl From<WhiteScore> for ScoreJson {
+    fn from(evaluation: WhiteScore) -> Self {
         match evaluation {
-            Evaluation::Centipawns(white) => Self::Cp(white),
-            Evaluation::Mate { winner, moves } => Self::Mate(moves as i32 * [1, -1][winner]),
+            WhiteScore::Centipawns(white) => Self::Cp(white),
+            WhiteScore::Mate { winner, moves } => Self::Mate(moves as i32 * [1, -1][winner]),
         }
     }
 }

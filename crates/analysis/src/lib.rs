@@ -6,6 +6,7 @@ pub mod exercises;
 pub mod explain;
 pub mod json;
 pub mod openings;
+pub mod pool;
 pub mod problem;
 pub mod proof;
 pub mod repertoire;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, env, fs};
 
-use plumb_analysis::review::{CEILING, Evaluation, INACCURACY_DROP};
+use plumb_analysis::review::{CEILING, INACCURACY_DROP, WhiteScore};
 use plumb_board::Color;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -53,7 +53,7 @@ impl TypeVisitor for Declarations {
 }
 
 fn scale() -> String {
-    let win_percent = |centipawns| Evaluation::Centipawns(centipawns).win_percent(Color::White);
+    let win_percent = |centipawns| WhiteScore::Centipawns(centipawns).win_percent(Color::White);
     let samples: Vec<String> =
         (-CEILING..=CEILING).step_by(CURVE_STEP).map(|score| format!("{:.3}", win_percent(score))).collect();
     format!(

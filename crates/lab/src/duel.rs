@@ -6,8 +6,8 @@ use std::sync::{
 };
 
 use anyhow::Result;
+use plumb_engine::lock;
 use plumb_eval::{EvalKind, nnue::Network};
-use plumb_search::lock;
 
 use crate::{
     arena::{openings::random_for, statistics::Pentanomial},

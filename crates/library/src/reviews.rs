@@ -1,6 +1,6 @@
 //! Reviews. Of all that a game has had, the longest that begins its main line is its present one.
 
-use plumb_analysis::review::{self, Evaluation, Judgement, Merit, Notes, ReviewedMove};
+use plumb_analysis::review::{self, Judgement, Merit, Notes, ReviewedMove, WhiteScore};
 use plumb_board::{Color, Move};
 use plumb_formats::pgn::{self, Game};
 use rusqlite::Connection;
@@ -53,16 +53,16 @@ enum StoredEvaluation {
     Mate(bool, u32),
 }
 
-impl From<Evaluation> for StoredEvaluation {
-    fn from(evaluation: Evaluation) -> Self {
+impl From<WhiteScore> for StoredEvaluation {
+    fn from(evaluation: WhiteScore) -> Self {
         match evaluation {
-            Evaluation::Centipawns(white) => Self::Centipawns(white),
-            Evaluation::Mate { winner, moves } => Self::Mate(winner == Color::White, moves),
+            WhiteScore::Centipawns(white) => Self::Centipawns(white),
+            WhiteScore::Mate { winner, moves } => Self::Mate(winner == Color::White, moves),
         }
     }
 }
 
-impl From<StoredEvaluation> for Evaluation {
+impl From<StoredEvaluation> for WhiteScore {
     fn from(stored: StoredEvaluation) -> Self {
         match stored {
             StoredEvaluation::Centipawns(white) => Self::Centipawns(white),
@@ -91,7 +91,7 @@ impl StoredReview {
         let line = |bits: Vec<u16>| bits.into_iter().filter_map(Move::from_bits).collect();
         let mut position = game.start().clone();
         let moves = game.main_line().zip(self.moves).map(|(node, stored)| {
-            let (played, [before, after]) = (game[node].mv(), stored.evaluations.map(Evaluation::from));
+            let (played, [before, after]) = (game[node].mv(), stored.evaluations.map(WhiteScore::from));
             let next = pgn::play(&position, played);
             ReviewedMove {
                 node,

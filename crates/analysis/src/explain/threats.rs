@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use crate::{
     json::LineJson,
-    review::Finding,
+    review::PositionResult,
     tactics::{Combination, Line, Motif},
 };
 
@@ -55,9 +55,9 @@ pub fn threats(position: &Position) -> Vec<Threat> {
     found
 }
 
-fn search(position: &Position, engine: &mut Engine) -> Finding {
+fn search(position: &Position, engine: &mut Engine) -> PositionResult {
     let game = Game::new(position.clone());
-    let mut finding = Finding::search(&game, true, engine, &Limits::default().nodes(NODES));
+    let mut finding = PositionResult::search(&game, true, engine, &Limits::default().nodes(NODES));
     finding.lengthen(game, engine);
     finding
 }

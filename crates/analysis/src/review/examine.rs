@@ -12,9 +12,9 @@ use plumb_board::Move;
 use plumb_engine::{Engine, Limits};
 
 use super::{
-    Evaluation, Judgement, ReviewedMove,
+    Judgement, ReviewedMove, WhiteScore,
     course::Course,
-    finding::{self, Finding},
+    finding::{self, PositionResult},
     verdict,
 };
 
@@ -38,29 +38,29 @@ pub struct Stretch {
     course: Arc<Course>,
     plies: Range<usize>,
     /// The last move of a stretch leads to the first position of the later one, which passes that on.
-    from_later: Receiver<Finding>,
-    to_earlier: Sender<Finding>,
+    from_later: Receiver<PositionResult>,
+    to_earlier: Sender<PositionResult>,
 }
 
 /// What a stretch has found, last first.
-pub struct Findings {
+pub struct StretchResults {
     /// For the first position of the later stretch, at which it may have had a second look.
-    border: Option<Finding>,
-    own: Vec<Finding>,
+    border: Option<PositionResult>,
+    own: Vec<PositionResult>,
 }
 
-impl Findings {
+impl StretchResults {
     pub fn position_count(&self) -> usize {
         self.own.len()
     }
 
     /// Adds them to those of the later stretches.
-    pub fn add_to(self, later: &mut Vec<Finding>) {
+    pub fn add_to(self, later: &mut Vec<PositionResult>) {
         if let Some((known, border)) = later.last_mut().zip(self.border)
             && border.is_confirmed
             && !known.is_confirmed
         {
-            *known = Finding { only_move: known.only_move, ..border };
+            *known = PositionResult { only_move: known.only_move, ..border };
         }
         later.extend(self.own);
     }
@@ -85,14 +85,19 @@ impl Stretch {
     }
 
     /// Positions are searched last first. In that order the hash table tells each search how the game went on.
-    pub fn examine(self, engine: &mut Engine, limits: &Limits, gives_up: impl Fn() -> bool) -> Findings {
+    pub fn examine(
+        self,
+        engine: &mut Engine,
+        limits: &Limits,
+        gives_up: impl Fn() -> bool,
+    ) -> StretchResults {
         engine.new_game();
         let mut examiner =
             Examiner { course: &self.course, engine, first: self.plies.start, findings: Vec::new() };
         let wanted = self.plies.clone().rev().take_while(|_| !gives_up());
-        let own: Vec<Finding> = wanted.map(|ply| examiner.search(ply, limits)).collect();
+        let own: Vec<PositionResult> = wanted.map(|ply| examiner.search(ply, limits)).collect();
         if own.len() < self.plies.len() {
-            return Findings { border: None, own };
+            return StretchResults { border: None, own };
         }
         own.last().into_iter().for_each(|first| _ = self.to_earlier.send(first.clone()));
         examiner.findings = self.from_later.recv().into_iter().chain(own).collect();
@@ -103,7 +108,7 @@ impl Stretch {
             examiner.follow_up(ply, &reviewed);
         }
         let own = examiner.findings.split_off(examiner.findings.len() - self.plies.len());
-        Findings { border: examiner.findings.pop(), own }
+        StretchResults { border: examiner.findings.pop(), own }
     }
 }
 
@@ -113,7 +118,7 @@ struct Examiner<'a> {
     /// The ply of the earliest position.
     first: usize,
     /// Last first.
-    findings: Vec<Finding>,
+    findings: Vec<PositionResult>,
 }
 
 impl Examiner<'_> {
@@ -125,9 +130,9 @@ impl Examiner<'_> {
         self.findings[self.index(ply)].share(hundredths)
     }
 
-    fn search(&mut self, ply: usize, limits: &Limits) -> Finding {
+    fn search(&mut self, ply: usize, limits: &Limits) -> PositionResult {
         let played_on = ply + 1 < self.course.searched().end;
-        Finding::search(&self.course.history(ply), played_on, self.engine, limits)
+        PositionResult::search(&self.course.history(ply), played_on, self.engine, limits)
     }
 
     /// As they stand, last first.
@@ -144,12 +149,12 @@ impl Examiner<'_> {
 
     fn confirm(&mut self, ply: usize) {
         let (index, limits) = (self.index(ply), self.share(ply, SECOND_LOOK));
-        self.findings[index] = Finding { is_confirmed: true, ..self.search(ply, &limits) };
+        self.findings[index] = PositionResult { is_confirmed: true, ..self.search(ply, &limits) };
         if let Some((_, refuted)) = self.verdicts().find(|(at, mv)| *at == ply && mv.is_refuted_best_move()) {
             let others = refuted.position.legal_moves().into_iter().filter(|&mv| Some(mv) != refuted.played);
             let other = self.search(ply, &limits.among(others));
             if Judgement::of(refuted.mover(), other.evaluation, refuted.after).is_some() {
-                self.findings[index] = Finding { is_confirmed: true, ..other };
+                self.findings[index] = PositionResult { is_confirmed: true, ..other };
             }
         }
         self.findings[index].lengthen(self.course.history(ply), self.engine);
@@ -157,7 +162,7 @@ impl Examiner<'_> {
 
     /// Finds out whether the best move was the only good one, where that makes an exercise or earns praise.
     fn follow_up(&mut self, ply: usize, reviewed: &ReviewedMove) {
-        let chances = |evaluation: Evaluation| evaluation.win_percent(reviewed.mover());
+        let chances = |evaluation: WhiteScore| evaluation.win_percent(reviewed.mover());
         let is_costly = reviewed.drop() >= ONLY_MOVE_MARGIN;
         let may_be_praised = reviewed.is_hard_best_move() && reviewed.notes.merit.is_none();
         let ceiling = (chances(reviewed.before) - ONLY_MOVE_MARGIN).min(STILL_WINNING);
@@ -173,7 +178,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn runner_up(&mut self, ply: usize, best: Move, share: u64) -> Option<Evaluation> {
+    fn runner_up(&mut self, ply: usize, best: Move, share: u64) -> Option<WhiteScore> {
         let position = self.course.position(ply);
         let others: Vec<Move> = position.legal_moves().into_iter().filter(|&mv| mv != best).collect();
         let limits = (!others.is_empty()).then(|| self.share(ply, share).among(others))?;

@@ -3,7 +3,7 @@
 use plumb_board::{Color, Ending, Game, Move, Position};
 use plumb_engine::{Analysis, Engine, Limits, Score};
 
-use super::{Evaluation, Judgement};
+use super::{Judgement, WhiteScore};
 
 /// Lichess's centipawns in one of ours. `scripts/review_agreement.py` fits it.
 const LICHESS_CENTIPAWNS: f64 = 0.96;
@@ -21,8 +21,8 @@ const STUCK_PLIES: u32 = 20;
 const STUCK_LOOK: u64 = 8;
 
 #[derive(Clone)]
-pub struct Finding {
-    pub evaluation: Evaluation,
+pub struct PositionResult {
+    pub evaluation: WhiteScore,
     pub line: Vec<Move>,
     /// What the search cost. Further searches of the position are measured by it, whatever limited this one.
     pub nodes: u64,
@@ -31,10 +31,10 @@ pub struct Finding {
     /// A move that was found to be far better than any other.
     pub only_move: Option<Move>,
     /// In a fortress that holds, what the evaluation would be without it.
-    pub without_fortress: Option<Evaluation>,
+    pub without_fortress: Option<WhiteScore>,
 }
 
-impl Finding {
+impl PositionResult {
     /// A draw that could be claimed ends the game only if nobody `played_on`.
     pub fn search(game: &Game, played_on: bool, engine: &mut Engine, limits: &Limits) -> Self {
         let ending = game.ending();
@@ -47,8 +47,8 @@ impl Finding {
             without_fortress: None,
         };
         match ending {
-            Some(Ending::Checkmate { winner }) => return over(Evaluation::Mate { winner, moves: 0 }),
-            Some(_) if !played_on => return over(Evaluation::DRAW),
+            Some(Ending::Checkmate { winner }) => return over(WhiteScore::Mate { winner, moves: 0 }),
+            Some(_) if !played_on => return over(WhiteScore::DRAW),
             _ => {}
         }
         let mut analysis = engine.search(game, limits);
@@ -56,7 +56,7 @@ impl Finding {
         if played_on && is_stuck(game.position(), &analysis) {
             analysis = engine.search(game, &Limits::default().nodes(STUCK_LOOK * nodes));
         }
-        let Some(best) = analysis.lines.into_iter().next() else { return over(Evaluation::DRAW) };
+        let Some(best) = analysis.lines.into_iter().next() else { return over(WhiteScore::DRAW) };
         // The players went on, but the side to move could have taken the draw.
         let is_worse = matches!(best.score, Score::Centipawns(..0) | Score::Mate(..0));
         let score = if ending.is_some() && is_worse { Score::Centipawns(0) } else { best.score };
@@ -95,7 +95,7 @@ impl Finding {
 
     fn extend(&mut self, moves: impl IntoIterator<Item = Move>) {
         self.line.extend(moves);
-        if !matches!(self.evaluation, Evaluation::Mate { .. }) {
+        if !matches!(self.evaluation, WhiteScore::Mate { .. }) {
             self.line.truncate(MOST_PLIES_IN_A_LINE);
         }
     }
@@ -103,8 +103,8 @@ impl Finding {
     /// A fortress that only one of two searches has seen must not look like a blunder between them. This
     /// position is in its `neighbour`'s too, unless its score is far from what that one's was.
     pub fn share_fortress_of(&mut self, neighbour: &Self) {
-        if let (None, Evaluation::Centipawns(own)) = (self.without_fortress, self.evaluation)
-            && let Some(Evaluation::Centipawns(claimed)) = neighbour.without_fortress
+        if let (None, WhiteScore::Centipawns(own)) = (self.without_fortress, self.evaluation)
+            && let Some(WhiteScore::Centipawns(claimed)) = neighbour.without_fortress
             && own.signum() == claimed.signum()
             && (claimed.abs() / 2..=claimed.abs() * 2).contains(&own.abs())
         {
@@ -119,8 +119,8 @@ impl Finding {
         let is_stronger = Judgement::of(mover, after.evaluation, self.evaluation).is_some();
         if is_stronger || position.legal_move_count() == 1 {
             self.evaluation = match after.evaluation {
-                Evaluation::Mate { winner, moves } => {
-                    Evaluation::Mate { winner, moves: moves + u32::from(winner == mover) }
+                WhiteScore::Mate { winner, moves } => {
+                    WhiteScore::Mate { winner, moves: moves + u32::from(winner == mover) }
                 }
                 other => other,
             };
@@ -136,15 +136,15 @@ fn is_stuck(position: &Position, analysis: &Analysis) -> bool {
         && analysis.lines.first().is_some_and(|best| has_a_lead(best.score))
 }
 
-pub fn evaluation(score: Score, turn: Color) -> Evaluation {
+pub fn evaluation(score: Score, turn: Color) -> WhiteScore {
     match score {
         Score::Mate(moves) => {
-            Evaluation::Mate { winner: if moves > 0 { turn } else { !turn }, moves: moves.unsigned_abs() }
+            WhiteScore::Mate { winner: if moves > 0 { turn } else { !turn }, moves: moves.unsigned_abs() }
         }
         Score::Centipawns(ours) => {
             let own =
                 ((f64::from(ours) * LICHESS_CENTIPAWNS).round() as i32).clamp(-CERTAIN_WIN, CERTAIN_WIN);
-            Evaluation::Centipawns([own, -own][turn])
+            WhiteScore::Centipawns([own, -own][turn])
         }
     }
 }

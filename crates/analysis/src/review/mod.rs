@@ -7,7 +7,6 @@ mod examine;
 mod explanation;
 mod finding;
 mod json;
-mod pool;
 mod reviewer;
 mod scale;
 #[cfg(test)]
@@ -21,11 +20,10 @@ use crate::openings::{self, Opening};
 
 pub use annotate::{OtherEvals, remove_annotations};
 pub use explanation::{Cause, Explanation};
-pub(crate) use finding::Finding;
+pub(crate) use finding::PositionResult;
 pub use json::{Accuracy, GameReviewJson, ReviewJson, ReviewedMoveJson, SkippedGameJson};
-pub use pool::run_in_order;
 pub use reviewer::{Event, Reviewer, Scope};
-pub use scale::{CEILING, Evaluation, INACCURACY_DROP, Judgement};
+pub use scale::{CEILING, INACCURACY_DROP, Judgement, WhiteScore};
 pub use verdict::Merit;
 
 /// The verdict on a game's main line.
@@ -43,8 +41,8 @@ pub struct ReviewedMove {
     pub position: Position,
     /// `None` is a null move.
     pub played: Option<Move>,
-    pub before: Evaluation,
-    pub after: Evaluation,
+    pub before: WhiteScore,
+    pub after: WhiteScore,
     /// The best play from `position`. Empty only before a null move out of stalemate.
     pub best_line: Vec<Move>,
     pub judgement: Option<Judgement>,

@@ -13,11 +13,12 @@ use plumb_engine::{Control, Engine, Limits};
 use plumb_formats::pgn::{BadGame, Game};
 
 use super::{
-    Finding, Review,
+    PositionResult, Review,
     course::Course,
-    examine::{Findings, Stretch},
-    pool, remove_annotations, verdict,
+    examine::{Stretch, StretchResults},
+    remove_annotations, verdict,
 };
+use crate::pool;
 
 /// What of each game is searched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,7 +88,7 @@ enum Item<Work> {
 enum Marker {
     EndOfCourse(Arc<Course>),
     EndOfGame { number: u64, game: Box<Game>, fault: Option<BadGame> },
-    News(Event),
+    Event(Event),
 }
 
 impl Reviewer {
@@ -135,9 +136,9 @@ impl Reviewer {
             Ok(Ok(game)) => divide(number, game, None, scope),
             Ok(Err(mut bad)) => match bad.salvaged.take() {
                 Some(game) => divide(number, *game, Some(bad), scope),
-                None => vec![Item::Marker(Marker::News(Event::Skipped(bad)))],
+                None => vec![Item::Marker(Marker::Event(Event::Skipped(bad)))],
             },
-            Err(error) => vec![Item::Marker(Marker::News(Event::Failed(error)))],
+            Err(error) => vec![Item::Marker(Marker::Event(Event::Failed(error)))],
         });
         let work = |engine: &mut Engine, task: Item<Stretch>, is_abandoned: &AtomicBool| match task {
             Item::Work(stretch) => {
@@ -169,12 +170,12 @@ fn divide(number: u64, game: Game, fault: Option<BadGame>, scope: Scope) -> Vec<
 /// What has come back of the game in hand.
 #[derive(Default)]
 struct Gathered {
-    findings: Vec<Finding>,
+    findings: Vec<PositionResult>,
     lines: Vec<Review>,
 }
 
 impl Gathered {
-    fn take(&mut self, item: Item<Findings>) -> Option<Event> {
+    fn take(&mut self, item: Item<StretchResults>) -> Option<Event> {
         match item {
             Item::Work(found) => {
                 let count = found.position_count();
@@ -196,7 +197,7 @@ impl Gathered {
                     fault,
                 })
             }
-            Item::Marker(Marker::News(event)) => Some(event),
+            Item::Marker(Marker::Event(event)) => Some(event),
         }
     }
 }

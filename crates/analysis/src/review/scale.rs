@@ -13,7 +13,7 @@ pub const INACCURACY_DROP: f64 = 5.0;
 
 /// How a position stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evaluation {
+pub enum WhiteScore {
     /// White's advantage.
     Centipawns(i32),
     /// `winner` mates in so many moves of its own; in 0 if the mate is on the board.
@@ -28,7 +28,7 @@ pub enum Judgement {
     Blunder,
 }
 
-impl Evaluation {
+impl WhiteScore {
     pub const DRAW: Self = Self::Centipawns(0);
 
     /// Reads what `Display` writes. Some programs add a depth after a comma.
@@ -66,7 +66,7 @@ fn win_percent(centipawns: i32) -> f64 {
 }
 
 /// As in `[%eval]`: `0.25`, `-1.30`, `#3` or `#-3`.
-impl fmt::Display for Evaluation {
+impl fmt::Display for WhiteScore {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(&match *self {
             Self::Centipawns(white) => format!("{:.2}", f64::from(white) / 100.0),
@@ -79,7 +79,7 @@ impl Judgement {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// What is wrong with a move that takes the game from one evaluation to another.
-    pub fn of(mover: Color, before: Evaluation, after: Evaluation) -> Option<Self> {
+    pub fn of(mover: Color, before: WhiteScore, after: WhiteScore) -> Option<Self> {
         let loses_a_mate = before.is_mate_by(mover) && !after.is_mate_by(mover);
         let allows_a_mate = after.is_mate_by(!mover) && !before.is_mate_by(!mover);
         if loses_a_mate || allows_a_mate {
@@ -142,14 +142,14 @@ pub fn game_accuracy(moves: &[(f64, f64)]) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use Evaluation::Centipawns;
     use Judgement::*;
+    use WhiteScore::Centipawns;
 
     use super::*;
 
     #[test]
     fn judgements_change_at_the_published_thresholds() {
-        let mate = |winner, moves| Evaluation::Mate { winner, moves };
+        let mate = |winner, moves| WhiteScore::Mate { winner, moves };
         let (ours, theirs) = (mate(Color::Black, 2), mate(Color::White, 2));
         for (before, after, expected) in [
             (Centipawns(0), Centipawns(54), None),

@@ -4,7 +4,7 @@ use plumb_board::{Move, Role};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Judgement, Notes, ReviewedMove, course::Course, finding::Finding};
+use super::{Judgement, Notes, ReviewedMove, course::Course, finding::PositionResult};
 use crate::{
     openings,
     tactics::{Line, Material, exchange_gain, role_on},
@@ -43,7 +43,7 @@ impl Merit {
 
 /// `findings` are those of consecutive positions, last first, down to the one at the ply `first`. The moves
 /// between them come back in the order of play.
-pub fn judge(course: &Course, first: usize, findings: &[Finding]) -> Vec<ReviewedMove> {
+pub fn judge(course: &Course, first: usize, findings: &[PositionResult]) -> Vec<ReviewedMove> {
     let findings = with_fortresses_shared(course, first, findings);
     let Some((last, earlier)) = findings.split_first() else { return Vec::new() };
     let (mut next, mut moves) = (last.clone(), Vec::new());
@@ -59,7 +59,7 @@ pub fn judge(course: &Course, first: usize, findings: &[Finding]) -> Vec<Reviewe
 }
 
 /// A fortress lasts, backwards and forwards, as long as nothing is taken and no pawn moves.
-fn with_fortresses_shared(course: &Course, first: usize, findings: &[Finding]) -> Vec<Finding> {
+fn with_fortresses_shared(course: &Course, first: usize, findings: &[PositionResult]) -> Vec<PositionResult> {
     let (mut findings, end) = (findings.to_vec(), first + findings.len());
     let reversible =
         (1..findings.len()).filter(|earlier| course.position(end - earlier).halfmove_clock() > 0);
@@ -72,7 +72,7 @@ fn with_fortresses_shared(course: &Course, first: usize, findings: &[Finding]) -
     findings
 }
 
-fn judge_move(course: &Course, ply: usize, finding: &Finding, next: &Finding) -> ReviewedMove {
+fn judge_move(course: &Course, ply: usize, finding: &PositionResult, next: &PositionResult) -> ReviewedMove {
     let mut reviewed = ReviewedMove {
         node: course.node(ply),
         position: course.position(ply).clone(),

@@ -50,7 +50,7 @@ impl Entry {
         Self { position, kept: Vec::new(), marks: Vec::new() }
     }
 
-    /// Returns whether the fact was news.
+    /// Returns whether the fact was new.
     pub fn learn(&mut self, fact: Fact) -> bool {
         match fact {
             Fact::Search(search) => self.keep(search),

@@ -26,7 +26,7 @@ pub trait Store {
 
     fn read<T>(&self, look: impl FnOnce(&Tree) -> T) -> Result<T, Self::Error>;
 
-    /// Once this returns, a kill cannot lose the records. Returns how many were news.
+    /// Once this returns, a kill cannot lose the records. Returns how many were new.
     fn add(&self, records: Vec<Record>) -> Result<usize, Self::Error>;
 }
 

@@ -49,7 +49,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Returns whether the record was news. Searches give the same tree in any order, and however often.
+    /// Returns whether the record was new. Searches give the same tree in any order, and however often.
     pub fn insert(&mut self, Record { position, fact }: Record) -> bool {
         let (index, summary) = self.by_key.entry(position.key()).or_insert_with(|| {
             self.entries.push(Entry::new(position));
@@ -63,7 +63,7 @@ impl Tree {
     /// The deepest search of the game's last position without the `excluded` moves, then the deepest that
     /// leaves that one's move out too, and so on: the lines of MultiPV. They end where two searches disagree
     /// about the order.
-    pub fn recall(&self, game: &Game, excluded: &[Move], lines: usize) -> Vec<Search> {
+    pub fn deepest_searches(&self, game: &Game, excluded: &[Move], lines: usize) -> Vec<Search> {
         let Some(entry) = self.entry(game.position()) else { return Vec::new() };
         let (history, mut excluded) = (history_of(game), excluded.to_vec());
         let mut ceiling = Value::MATE_IN_ONE;

@@ -192,8 +192,9 @@ fn a_search_that_saw_a_repetition_is_recalled_only_with_it() {
     search.history = history_of(&repeated);
     let mut tree = tree(&[("", "", "e4", 30), ("", "e4", "d4", 20), ("", "e4 d4", "c4", 25)]);
     tree.insert(record);
-    let recalled = |game: &Game| tree.recall(game, &[], 3).iter().map(|it| it.value.0).collect::<Vec<_>>();
-    assert_eq!((recalled(&game("", "")), recalled(&repeated)), (vec![30, 20], vec![0]));
+    let stored =
+        |game: &Game| tree.deepest_searches(game, &[], 3).iter().map(|it| it.value.0).collect::<Vec<_>>();
+    assert_eq!((stored(&game("", "")), stored(&repeated)), (vec![30, 20], vec![0]));
     assert_scores(&tree, &game("", ""), &[("e4", Cp(30)), ("c4", Cp(25)), ("d4", Cp(20))]);
 }
 
@@ -290,7 +291,7 @@ fn growing_searches_a_seeded_game_and_stops_at_a_proved_mate() {
     let progress = grow(&store, &game("", ""), (2, 0), 1000, 40_000);
     assert!(!progress.is_complete && progress.searches > 12, "{progress:?}");
     for path in ["h4 h5 g4", "h4 a5 Rh3"] {
-        assert_eq!(store.borrow().recall(&game("", path), &[], 1).len(), 1, "{path}");
+        assert_eq!(store.borrow().deepest_searches(&game("", path), &[], 1).len(), 1, "{path}");
     }
     assert!(view(&store.borrow(), &game("", "")).moves.len() > 2);
 

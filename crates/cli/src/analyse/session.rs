@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use plumb_analysis::review::run_in_order;
+use plumb_analysis::pool::run_in_order;
 use plumb_engine::{Engine, Event, Limits};
 
 use super::{

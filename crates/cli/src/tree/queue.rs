@@ -91,7 +91,7 @@ fn epd_line(Task { position, excluded, .. }: Task) -> String {
 #[derive(Default)]
 struct Tally {
     results: u64,
-    news: usize,
+    new_lines: usize,
     skipped: u64,
 }
 
@@ -100,8 +100,9 @@ impl Merge {
     pub fn run(self, path: &Path) -> Result<u64> {
         let (file, mut tally) = (open(path, Access::Create)?, Tally::default());
         self.results.iter().try_for_each(|source| merge(file, source, &mut tally))?;
-        let (results, news) = (count(tally.results, "result", "results"), count(tally.news, "was", "were"));
-        print(&format!("Merged {results}; of their lines, {news} new"))?;
+        let (results, new_lines) =
+            (count(tally.results, "result", "results"), count(tally.new_lines, "was", "were"));
+        print(&format!("Merged {results}; of their lines, {new_lines} new"))?;
         Ok(tally.skipped)
     }
 }
@@ -123,10 +124,10 @@ fn merge(file: &TreeFile, source: &Path, tally: &mut Tally) -> Result<()> {
             }
         }
         if records.len() >= BATCH {
-            tally.news += file.add(std::mem::take(&mut records))?;
+            tally.new_lines += file.add(std::mem::take(&mut records))?;
         }
     }
-    tally.news += file.add(records)?;
+    tally.new_lines += file.add(records)?;
     Ok(())
 }
 

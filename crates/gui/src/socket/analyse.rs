@@ -31,7 +31,7 @@ pub struct Analyse {
     limits: LimitsJson,
     resume: Option<i64>,
     go_on: bool,
-    recall: bool,
+    use_tree: bool,
     settings: Settings,
 }
 
@@ -65,8 +65,8 @@ impl Analyse {
             format!("{:?}", (game.start().fen(), game.moves(), lines, &allowed, hash_mb, syzygy_path));
         let origin = self.take_up_earlier_work(app, session, &question)?;
         let mut memory = Memory::new(&app.tree, job, (game, &excluded), net);
-        if self.recall {
-            memory.recall(lines as usize);
+        if self.use_tree {
+            memory.send_stored(lines as usize);
         }
         let analysis = session.search_and_tell(game, &limits.among(allowed), job, |event| memory.hear(event));
         if let Some(bookmark) = session.engine.bookmark().filter(|_| analysis.completed_depth > 0) {

@@ -31,8 +31,8 @@ impl<'a> Memory<'a> {
         Self { tree, job, game, excluded, net, written_depth: 0, finds: Vec::new(), has_failed: false }
     }
 
-    pub fn recall(&mut self, lines: usize) {
-        let found = self.tree.read(|tree| tree.recall(self.game, self.excluded, lines));
+    pub fn send_stored(&mut self, lines: usize) {
+        let found = self.tree.read(|tree| tree.deepest_searches(self.game, self.excluded, lines));
         let info =
             self.or_notice(found).and_then(|searches| Info::remembered(self.game.position(), &searches));
         info.into_iter().for_each(|info| self.job.send(Message::Remembered(info)));

@@ -7,7 +7,7 @@ use crate::client::{Client, column};
 #[test]
 fn the_deepest_search_is_recalled_by_another_path_and_another_server() {
     let client = Client::new();
-    let request = |moves: [&str; 3], depth: u32| json!({ "position": { "moves": moves }, "lines": 2, "limits": { "depth": depth }, "recall": true, "settings": { "hash_mb": 1 } });
+    let request = |moves: [&str; 3], depth: u32| json!({ "position": { "moves": moves }, "lines": 2, "limits": { "depth": depth }, "use_tree": true, "settings": { "hash_mb": 1 } });
     let mut socket = client.socket();
     socket.send("analyse", 1, request(["e2e4", "e7e6", "d2d4"], 7));
     let deep = socket.until("done").into_iter().rfind(|message| message["type"] == "info").unwrap();
@@ -15,10 +15,10 @@ fn the_deepest_search_is_recalled_by_another_path_and_another_server() {
 
     let mut socket = Client::of(client.folder()).socket();
     socket.send("analyse", 1, request(["d2d4", "e7e6", "e2e4"], 1));
-    let recalled = socket.next();
-    assert_eq!((&recalled["type"], &recalled["depth"]), (&json!("remembered"), &json!(7)));
+    let stored = socket.next();
+    assert_eq!((&stored["type"], &stored["depth"]), (&json!("remembered"), &json!(7)));
     for field in ["score", "uci", "wdl"] {
-        assert_eq!(column(&recalled["lines"], field), column(&deep["lines"], field));
+        assert_eq!(column(&stored["lines"], field), column(&deep["lines"], field));
     }
 }
 
@@ -45,7 +45,7 @@ fn analysis_goes_on_beside_a_spoiled_tree() {
     let (path, text) = (folder.path().join("analysis.tree"), "no tree");
     fs::write(&path, text).unwrap();
     let mut socket = Client::of(folder.path()).socket();
-    socket.send("analyse", 1, json!({ "limits": { "depth": 2 }, "recall": true }));
+    socket.send("analyse", 1, json!({ "limits": { "depth": 2 }, "use_tree": true }));
     assert!(socket.next()["message"].as_str().unwrap().contains("is not an analysis tree"));
     assert_eq!(socket.wait_for("info")["lines"].as_array().unwrap().len(), 1);
     socket.wait_for("done");

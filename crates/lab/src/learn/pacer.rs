@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
-use plumb_search::lock;
+use plumb_engine::lock;
 
 use super::{
     folder::Folder,

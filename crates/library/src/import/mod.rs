@@ -13,7 +13,7 @@ use std::{
 };
 
 use batch::{Arrival, Batch};
-use plumb_analysis::review::run_in_order;
+use plumb_analysis::pool::run_in_order;
 use plumb_formats::{
     pgn::{self, Batches},
     text::Encoding,

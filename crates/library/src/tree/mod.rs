@@ -142,8 +142,8 @@ impl Store for TreeFile {
 
     fn add(&self, records: Vec<Record>) -> Result<usize> {
         self.change(|db, replay| {
-            let mut news = records.iter().filter(|&record| replay.tree.insert(record.clone()));
-            news.try_fold(0, |count, record| rows::write_record(db, record).map(|()| count + 1))
+            let mut new = records.iter().filter(|&record| replay.tree.insert(record.clone()));
+            new.try_fold(0, |count, record| rows::write_record(db, record).map(|()| count + 1))
         })
     }
 }

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::review::{Evaluation, Judgement, Merit};
+use crate::review::{Judgement, Merit, WhiteScore};
 
 const OPENING: &str = "[%plumb";
 const VERSION: &str = "2";
@@ -18,7 +18,7 @@ pub struct Mark {
     /// The length of the variation that was added.
     pub plies: Option<usize>,
     /// Given on the first move of a line, since no `[%eval]` stands before it.
-    pub before: Option<Evaluation>,
+    pub before: Option<WhiteScore>,
     /// The better line, or only its first move if it is the added variation. In any notation.
     pub best: Vec<String>,
     pub refutation: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Mark {
     pub merit: Option<Merit>,
     pub has_one_answer: bool,
     /// The `[%eval]` that follows the mark.
-    pub after: Option<Evaluation>,
+    pub after: Option<WhiteScore>,
     /// The sentences that follow that.
     pub text: String,
 }
@@ -39,7 +39,7 @@ impl Mark {
         let (mut mark, mut fields) = (Self::default(), fields.split(',').map(str::trim));
         let version = fields.next().filter(|&version| matches!(version, "1" | VERSION))?;
         if let Some((value, after)) = after_word(rest, EVAL).and_then(|value| value.split_once(']')) {
-            (mark.after, rest) = (Evaluation::parse(value), after);
+            (mark.after, rest) = (WhiteScore::parse(value), after);
         }
         for field in fields {
             match field.strip_prefix("text=") {
@@ -56,7 +56,7 @@ impl Mark {
     fn read(&mut self, field: &str) {
         let moves = |text: &str| text.split_whitespace().map(str::to_owned).collect();
         match field.split_once('=').unwrap_or((field, "")) {
-            ("before", value) => self.before = Evaluation::parse(value),
+            ("before", value) => self.before = WhiteScore::parse(value),
             ("best", value) => self.best = moves(value),
             ("reply", value) => self.refutation = moves(value),
             ("clear", _) => self.has_one_answer = true,

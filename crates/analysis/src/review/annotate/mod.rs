@@ -7,7 +7,7 @@ use mark::{EVAL, Mark};
 use plumb_board::Move;
 use plumb_formats::pgn::{Game, Node, NodeId};
 
-use super::{Evaluation, Merit, Review, ReviewedMove};
+use super::{Merit, Review, ReviewedMove, WhiteScore};
 use crate::repertoire::Departure;
 
 /// The glyphs from `!` to `?!`, of which a move has only one.
@@ -71,7 +71,7 @@ fn mark_of(reviewed: &ReviewedMove, text: String) -> Mark {
         judgement: reviewed.judgement,
         merit: reviewed.notes.merit,
         has_one_answer: reviewed.notes.has_one_answer,
-        after: Some(reviewed.after).filter(|after| !matches!(after, Evaluation::Mate { moves: 0, .. })),
+        after: Some(reviewed.after).filter(|after| !matches!(after, WhiteScore::Mate { moves: 0, .. })),
         text,
         ..Mark::default()
     }

@@ -7,7 +7,7 @@ use plumb_formats::{
 };
 
 use super::{better_lines, find_mark, mark::Mark, split_at_eval};
-use crate::review::{Evaluation, Notes, Review, ReviewedMove};
+use crate::review::{Notes, Review, ReviewedMove, WhiteScore};
 
 impl Review {
     /// Of the main line, as far as it is evaluated. `None` for a game without our marks.
@@ -34,8 +34,8 @@ fn read_move(
     let reached = pgn::play(position, played);
     // Version 1 wrote no evaluation beside the user's, and none for the start.
     let theirs =
-        || game[node].comments.iter().find_map(|comment| Evaluation::parse(split_at_eval(comment)?.1));
-    let mate = reached.is_checkmate().then_some(Evaluation::Mate { winner: position.turn(), moves: 0 });
+        || game[node].comments.iter().find_map(|comment| WhiteScore::parse(split_at_eval(comment)?.1));
+    let mate = reached.is_checkmate().then_some(WhiteScore::Mate { winner: position.turn(), moves: 0 });
     let after = mate.or(mark.after).or_else(theirs)?;
     let best_line = added_line(game, node, &mark).unwrap_or_else(|| read_line(position, &mark.best));
     Some(ReviewedMove {

@@ -7,7 +7,7 @@ mod tests;
 
 use plumb_board::{Move, Position};
 
-use super::{Evaluation, ReviewedMove};
+use super::{ReviewedMove, WhiteScore};
 use crate::tactics::{Combination, Drawing, Line, Material, Motif};
 
 /// A win of material counts as the reason only if the score falls by this many centipawns for each pawn.
@@ -145,7 +145,7 @@ impl Fault<'_> {
     }
 
     /// `otherwise` is what the combination's attacker wins in the other line.
-    fn is_borne_out(&self, combination: &Combination, evaluation: Evaluation, otherwise: i32) -> bool {
+    fn is_borne_out(&self, combination: &Combination, evaluation: WhiteScore, otherwise: i32) -> bool {
         if combination.is_mate() {
             return evaluation.is_mate_by(combination.line.attacker());
         }

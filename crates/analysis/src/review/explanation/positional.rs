@@ -3,7 +3,7 @@
 
 use plumb_board::{Bitboard, Color, File, Position, Role, Square};
 
-use super::{Cause, Charge, Evaluation, Fault};
+use super::{Cause, Charge, Fault, WhiteScore};
 use crate::{
     explain,
     tactics::{Line, attacks_from, role_on, value, words},
@@ -164,7 +164,7 @@ impl Fault<'_> {
 }
 
 /// From -3, lost, to 3, winning.
-fn advantage(evaluation: Evaluation, side: Color) -> i32 {
+fn advantage(evaluation: WhiteScore, side: Color) -> i32 {
     let centipawns = evaluation.centipawns(side);
     [60, 150, 350].into_iter().filter(|&step| centipawns.abs() >= step).count() as i32 * centipawns.signum()
 }

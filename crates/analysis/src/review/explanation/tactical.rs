@@ -2,7 +2,7 @@
 
 use plumb_board::Role;
 
-use super::{Cause, Charge, Evaluation, Fault};
+use super::{Cause, Charge, Fault, WhiteScore};
 use crate::tactics::{
     Combination, Material, Motif, attacks_from, exchange_gain, is_en_prise, is_loose, role_on, value, words,
 };
@@ -109,7 +109,7 @@ impl Fault<'_> {
         let is_bare = |plies| line.at(plies).has_insufficient_material();
         let end = (0..=line.plies()).find(|&plies| repeats(plies) || is_stalemate(plies) || is_bare(plies));
         let moves = line.write(0..end.unwrap_or(0));
-        let words = match end.filter(|_| self.reviewed.after == Evaluation::DRAW) {
+        let words = match end.filter(|_| self.reviewed.after == WhiteScore::DRAW) {
             Some(0) if is_stalemate(0) => {
                 format!("is stalemate: {} has no move, and is not in check", line.attacker())
             }
@@ -119,7 +119,7 @@ impl Fault<'_> {
             Some(plies) if (1..=plies).step_by(2).all(|plies| line.at(plies).in_check()) => {
                 format!("allows perpetual check: {moves}")
             }
-            None if line.plies() == 0 && self.reviewed.after == Evaluation::DRAW => {
+            None if line.plies() == 0 && self.reviewed.after == WhiteScore::DRAW => {
                 match line.at(0).halfmove_clock() {
                     100.. => "allows a draw by the fifty-move rule".to_owned(),
                     8.. => "allows a draw by repetition".to_owned(),

@@ -7,7 +7,7 @@ use plumb_engine::{Engine, Limits};
 use plumb_formats::{path::test_data, pgn, san};
 
 use super::{Explanation, Motif};
-use crate::review::{Evaluation, Judgement, Notes, Review, ReviewedMove, Reviewer};
+use crate::review::{Judgement, Notes, Review, ReviewedMove, Reviewer, WhiteScore};
 
 const ROLES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 
@@ -242,7 +242,7 @@ fn explained(fen: &str, played: &str, better: &str, [before, after]: [i32; 2]) -
         let game = crate::review::tests::read(&format!("[FEN \"{fen}\"] {moves} *"));
         game.main_line().filter_map(|id| game[id].mv()).collect::<Vec<_>>()
     };
-    let score = |own: i32| Evaluation::Centipawns(if position.turn() == Color::White { own } else { -own });
+    let score = |own: i32| WhiteScore::Centipawns(if position.turn() == Color::White { own } else { -own });
     let line = read(played);
     let reviewed = ReviewedMove {
         node: pgn::Game::ROOT,

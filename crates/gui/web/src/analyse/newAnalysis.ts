@@ -1,7 +1,7 @@
 import { Chess } from 'chessops/chess';
 import type { GameJson } from '../api/types';
 import { type Game, gameFromJson, gameToJson, newGame } from '../chess/game';
-import { recall, remember } from '../store/browserStorage';
+import { readStored, writeStored } from '../store/browserStorage';
 import { OpenGame } from '../store/OpenGame';
 import { show } from '../ui/route';
 
@@ -25,12 +25,12 @@ export function analyseGame(game: Game): void {
 
 /** Looking stores nothing in the library, but a reload of the tab finds the position again. */
 function lookAt(game: OpenGame): void {
-  remember('looked-at', { ref: game.ref, game: gameToJson(game.game) }, 'sessionStorage');
+  writeStored('looked-at', { ref: game.ref, game: gameToJson(game.game) }, 'sessionStorage');
   show('analyse', game);
 }
 
 export function lookedAt(ref: string): OpenGame | undefined {
-  const kept = recall<{ ref: string; game: GameJson }>('looked-at', 'sessionStorage');
+  const kept = readStored<{ ref: string; game: GameJson }>('looked-at', 'sessionStorage');
   if (kept?.ref !== ref) return undefined;
   const open = new OpenGame(gameFromJson(kept.game), undefined, { key: ref });
   open.orientation.value = open.game.root.position.turn;

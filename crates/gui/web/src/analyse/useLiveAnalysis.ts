@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { engine, online } from '../api/connection';
 import { hasCode } from '../api/http';
-import type { Find, Info, News } from '../api/messages';
+import type { Find, Info, JobEvent } from '../api/messages';
 import type { SavedAnalysis } from '../api/types';
 import { positionOf } from '../chess/game';
 import type { MoveNode } from '../chess/tree';
@@ -68,8 +68,8 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
     const from = resume?.lines === lines ? resume.id : undefined;
     const request = { position: positionOf(node), lines, exclude, limits, settings, go_on: true, resume: from };
     const job = engine.start(
-      { type: 'analyse', recall: true, ...request },
-      (news) => note(digest(findings.peek(), news)),
+      { type: 'analyse', use_tree: true, ...request },
+      (event) => note(digest(findings.peek(), event)),
       (notice) => void note({ notice }),
     );
     running.stop = job.stop;
@@ -95,10 +95,10 @@ export function useLiveAnalysis(node: MoveNode): LiveAnalysis {
   };
 }
 
-function digest({ finds }: Findings, news: News): Partial<Findings> {
-  if (news.type === 'find') return { finds: withFind(finds, news) };
-  if (news.type === 'remembered') return { remembered: { ...news, type: 'info' } };
-  return news.type === 'info' ? { info: news } : {};
+function digest({ finds }: Findings, event: JobEvent): Partial<Findings> {
+  if (event.type === 'find') return { finds: withFind(finds, event) };
+  if (event.type === 'remembered') return { remembered: { ...event, type: 'info' } };
+  return event.type === 'info' ? { info: event } : {};
 }
 
 /** A move's latest find replaces its earlier one. Of the mates, only the shortest is kept, and comes first. */

@@ -1,6 +1,6 @@
 import { messageOf, notify } from '../ui/notices';
 import { API, ApiError, offlineError } from './http';
-import type { Answers, News, Request } from './messages';
+import type { Answers, JobEvent, Request } from './messages';
 
 export interface Job<T> {
   answer: Promise<T>;
@@ -11,7 +11,7 @@ export interface Job<T> {
 }
 
 interface Listener {
-  onNews?: (news: News) => void;
+  onEvent?: (event: JobEvent) => void;
   onNotice: (text: string) => void;
   resolve: (answer: never) => void;
   reject: (error: ApiError) => void;
@@ -29,10 +29,14 @@ export class EngineSocket {
   constructor(private readonly events: { onOpen?: () => void; onClose?: () => void } = {}) {}
 
   /** A job that has no place of its own for notices gets them shown like any other. */
-  start<R extends Request>(request: R, onNews?: (news: News) => void, onNotice = notify): Job<Answers[R['type']]> {
+  start<R extends Request>(
+    request: R,
+    onEvent?: (event: JobEvent) => void,
+    onNotice = notify,
+  ): Job<Answers[R['type']]> {
     const id = ++this.lastId;
     const answer = new Promise<Answers[R['type']]>((resolve, reject) => {
-      this.listeners.set(id, { onNews, onNotice, resolve, reject });
+      this.listeners.set(id, { onEvent, onNotice, resolve, reject });
     });
     const stop = (): void => {
       if (this.listeners.has(id)) this.send({ type: 'stop', id });
@@ -82,7 +86,7 @@ export class EngineSocket {
     if (message.type === 'error') listener?.reject(new ApiError(message.code, message.message));
     else if (LAST_ANSWERS.includes(message.type)) listener?.resolve(message as never);
     else if (message.type === 'notice') return listener?.onNotice(messageOf(message.message));
-    else return listener?.onNews?.(message as never);
+    else return listener?.onEvent?.(message as never);
     this.listeners.delete(message.id);
   }
 

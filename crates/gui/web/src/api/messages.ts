@@ -25,4 +25,4 @@ export interface Answers {
 }
 
 /** What a job sends while it runs. */
-export type News = Exclude<Message, Answers[keyof Answers] | OfType<'error' | 'notice'>>;
+export type JobEvent = Exclude<Message, Answers[keyof Answers] | OfType<'error' | 'notice'>>;

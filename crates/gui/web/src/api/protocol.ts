@@ -2,7 +2,7 @@
 
 export type Accuracy = { white: number | null, black: number | null, };
 
-export type AnalyseRequest = { position: Position, lines: number | null, exclude: Array<string>, limits: Limits, resume: number | null, go_on: boolean, recall: boolean, settings: Settings, };
+export type AnalyseRequest = { position: Position, lines: number | null, exclude: Array<string>, limits: Limits, resume: number | null, go_on: boolean, use_tree: boolean, settings: Settings, };
 
 export type Attack = { 
 /**

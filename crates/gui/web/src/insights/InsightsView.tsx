@@ -4,7 +4,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { call, query } from '../api/http';
 import type { DueExercises, Players, Report } from '../api/types';
 import { useAnswer } from '../api/useAnswer';
-import { recall, remember } from '../store/browserStorage';
+import { readStored, writeStored } from '../store/browserStorage';
 import { libraryVersion } from '../store/changes';
 import { Button, Field, Problem } from '../ui/controls';
 import { download } from '../ui/download';
@@ -15,7 +15,7 @@ import { PlaceList } from './places';
 import { Training } from './Training';
 
 const TRAINING = 'exercises';
-const chosen = signal(recall<string>('player'));
+const chosen = signal(readStored<string>('player'));
 
 export function InsightsView(): JSX.Element | null {
   useLayoutEffect(() => void (document.title = 'Insights · Plumb'), []);
@@ -40,7 +40,7 @@ export function InsightsView(): JSX.Element | null {
         <Field label="Player">
           <select
             value={player}
-            onChange={({ currentTarget }) => remember('player', (chosen.value = currentTarget.value))}
+            onChange={({ currentTarget }) => writeStored('player', (chosen.value = currentTarget.value))}
           >
             {players.map(({ name, games }) => (
               <option key={name} value={name}>

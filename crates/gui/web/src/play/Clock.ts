@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { makeComment, parseComment } from 'chessops/pgn';
 import type { Color } from 'chessops/types';
 import type { MoveNode } from '../chess/tree';
-import { recall, remember } from '../store/browserStorage';
+import { readStored, writeStored } from '../store/browserStorage';
 import type { Match } from '../store/state';
 
 const TICK_MS = 100;
@@ -34,7 +34,7 @@ export class Clock {
   run(gameRef: string, node: MoveNode, onFlag: () => void, ping?: () => Promise<unknown>): () => void {
     const name = `${gameRef} ${node.fen}`;
     if (node !== this.turn) {
-      const interrupted = this.turn ? undefined : recall<Turn>('turn');
+      const interrupted = this.turn ? undefined : readStored<Turn>('turn');
       this.spentMs.value = interrupted?.name === name ? interrupted.spentMs : 0;
       this.turn = node;
     }
@@ -46,7 +46,7 @@ export class Clock {
       if (state === 'stopped') return;
       state = 'idle';
       this.count();
-      remember('turn', { name, spentMs: this.spentMs.peek() } satisfies Turn);
+      writeStored('turn', { name, spentMs: this.spentMs.peek() } satisfies Turn);
       if (this.remainingMs(node, node.position.turn) === 0) onFlag();
     };
     const timer = setInterval(() => {

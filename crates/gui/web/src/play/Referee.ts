@@ -156,8 +156,8 @@ export class Referee {
     const isNewGame = lastGameSearched !== this.game;
     lastGameSearched = this.game;
     const search = { position: positionOf(node), limits: this.limitsAt(node), settings: plainSettings() };
-    this.search = engine.start({ type: 'play', elo, book, new_game: isNewGame, ...search }, (news) => {
-      if (news.type === 'info') this.depth.value = news.depth;
+    this.search = engine.start({ type: 'play', elo, book, new_game: isNewGame, ...search }, (event) => {
+      if (event.type === 'info') this.depth.value = event.depth;
     });
     this.search.answer.then(
       ({ uci }) => this.addMove(uci, 'consequence'),

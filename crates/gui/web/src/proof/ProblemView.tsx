@@ -128,7 +128,7 @@ function useSolution(start: MoveNode, order: Order): State & { stop: () => void 
     const limits = { mate: order.mate, time_ms: order.timeMs };
     job.current = engine.start(
       { type: 'problem', position: positionOf(start), settings: plainSettings(), ...limits },
-      (news) => news.type === 'solving' && (state.value = { progress: news }),
+      (event) => event.type === 'solving' && (state.value = { progress: event }),
     );
     job.current.answer.then(
       (solved) => (state.value = { solved }),

@@ -29,8 +29,8 @@ export function ProofSearch({ node, onProved }: { node: MoveNode; onProved: (pro
     const limits = { time_ms: timeMs, max_moves: server().limits.mate_moves };
     job.current = engine.start(
       { type: 'prove', position: positionOf(node), settings: plainSettings(), ...limits },
-      (news) => {
-        if (news.type === 'proving') state.value = { progress: news };
+      (event) => {
+        if (event.type === 'proving') state.value = { progress: event };
       },
       (text) => (notice.value = text),
     );

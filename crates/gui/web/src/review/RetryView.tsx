@@ -7,7 +7,7 @@ import type { ReviewedMove } from '../api/types';
 import { Board } from '../board/Board';
 import { sideName } from '../chess/position';
 import type { MoveNode } from '../chess/tree';
-import { recall, remember } from '../store/browserStorage';
+import { readStored, writeStored } from '../store/browserStorage';
 import type { OpenGame } from '../store/OpenGame';
 import { Button, Choice } from '../ui/controls';
 import { ExerciseCard } from '../ui/ExerciseCard';
@@ -33,7 +33,7 @@ interface Place {
 }
 
 function placeIn(game: OpenGame): Place | undefined {
-  return recall<Place>(`retry.${game.ref}`, 'sessionStorage');
+  return readStored<Place>(`retry.${game.ref}`, 'sessionStorage');
 }
 
 export function wasRetrying(game: OpenGame): boolean {
@@ -65,7 +65,8 @@ export function RetryView({ game, onClose }: { game: OpenGame; onClose: () => vo
 
   useLayoutEffect(() => {
     const place = { round: round.value, faults: namesOf(faults) };
-    const keep = (isOpen: boolean): void => void remember(`retry.${game.ref}`, { ...place, isOpen }, 'sessionStorage');
+    const keep = (isOpen: boolean): void =>
+      void writeStored(`retry.${game.ref}`, { ...place, isOpen }, 'sessionStorage');
     keep(true);
     return () => keep(false);
   });

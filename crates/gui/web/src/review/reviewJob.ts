@@ -2,7 +2,7 @@ import { effect, signal, untracked } from '@preact/signals';
 import { online, RETRY_MS } from '../api/connection';
 import { EngineSocket } from '../api/EngineSocket';
 import { hasCode } from '../api/http';
-import type { News, ReviewOrder, ReviewProgress } from '../api/messages';
+import type { JobEvent, ReviewOrder, ReviewProgress } from '../api/messages';
 import { announceChange } from '../store/changes';
 import type { OpenGame } from '../store/OpenGame';
 import { plainSettings, preferences } from '../store/preferences';
@@ -42,13 +42,13 @@ export function endReview(): void {
   if (next) startReview(next);
 }
 
-function onNews(news: News): void {
+function onEvent(event: JobEvent): void {
   const job = reviewJob.peek();
   if (!job) return;
-  if (news.type === 'reviewing') reviewJob.value = { ...job, progress: news };
-  if (news.type === 'reviewed') {
+  if (event.type === 'reviewing') reviewJob.value = { ...job, progress: event };
+  if (event.type === 'reviewed') {
     reviewJob.value = { ...job, reviewed: job.reviewed + 1 };
-    announceChange({ id: news.game });
+    announceChange({ id: event.game });
   }
 }
 
@@ -73,7 +73,7 @@ function onError(error: unknown): void {
 function run(order: ReviewOrder): () => void {
   const socket = new EngineSocket();
   const request = { ...order, nodes: preferences.peek().reviewNodes, settings: plainSettings() };
-  socket.start({ type: 'review', ...request }, onNews).answer.then(onDone, onError);
+  socket.start({ type: 'review', ...request }, onEvent).answer.then(onDone, onError);
   return () => socket.close();
 }
 

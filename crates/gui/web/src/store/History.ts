@@ -1,7 +1,7 @@
 /** A game's undo and redo history. It lives in the browser's storage, so it outlasts a reload and all tabs share it. */
 import { computed, signal } from '@preact/signals';
 import type { GameJson } from '../api/types';
-import { recall, remember } from './browserStorage';
+import { readStored, writeStored } from './browserStorage';
 import type { Match } from './state';
 import { EMPTY_STACK, type Item, pop, push, type TextStack } from './TextStack';
 
@@ -37,7 +37,7 @@ export class History {
 
   /** Takes in what other tabs have done. */
   refresh(): Stacks {
-    const stored = recall<Stacks>(`history.${this.name()}`);
+    const stored = readStored<Stacks>(`history.${this.name()}`);
     if (stored && stored.changed > this.stacks.peek().changed) this.stacks.value = stored;
     return this.stacks.peek();
   }
@@ -71,16 +71,16 @@ export class History {
 
 /** The games that were edited longest ago make room. A history that is too large alone lasts as long as its tab. */
 function store(name: string, stacks: Stacks): void {
-  const others = (recall<[string, number][]>('histories') ?? []).filter(([other]) => other !== name);
+  const others = (readStored<[string, number][]>('histories') ?? []).filter(([other]) => other !== name);
   const kept: [string, number][] = [];
   let room = STORED_CHARACTERS;
   for (const [each, size] of [[name, JSON.stringify(stacks).length] as const, ...others]) {
-    if (size <= room && (each !== name || remember(`history.${name}`, stacks))) {
+    if (size <= room && (each !== name || writeStored(`history.${name}`, stacks))) {
       kept.push([each, size]);
       room -= size;
-    } else remember(`history.${each}`, undefined);
+    } else writeStored(`history.${each}`, undefined);
   }
-  remember('histories', kept);
+  writeStored('histories', kept);
 }
 
 function pushStep(stack: TextStack, { from, to }: Step): TextStack {

@@ -4,7 +4,7 @@ const PREFIX = 'plumb.v1.';
 
 type Area = 'localStorage' | 'sessionStorage';
 
-export function recall<T>(name: string, area: Area = 'localStorage'): T | undefined {
+export function readStored<T>(name: string, area: Area = 'localStorage'): T | undefined {
   try {
     return (JSON.parse(window[area].getItem(PREFIX + name) ?? 'null') as T | null) ?? undefined;
   } catch {
@@ -13,7 +13,7 @@ export function recall<T>(name: string, area: Area = 'localStorage'): T | undefi
 }
 
 /** Says whether it worked. `undefined` removes the entry. */
-export function remember(name: string, value: unknown, area: Area = 'localStorage'): boolean {
+export function writeStored(name: string, value: unknown, area: Area = 'localStorage'): boolean {
   try {
     if (value === undefined) window[area].removeItem(PREFIX + name);
     else window[area].setItem(PREFIX + name, JSON.stringify(value));
@@ -23,7 +23,7 @@ export function remember(name: string, value: unknown, area: Area = 'localStorag
   }
 }
 
-export function rememberedNames(start: string): string[] {
+export function storedNames(start: string): string[] {
   try {
     return Object.keys(localStorage)
       .filter((key) => key.startsWith(PREFIX + start))

@@ -4,7 +4,7 @@
  */
 import { server } from '../api/connection';
 import type { Contents } from '../api/types';
-import { recall, remember, rememberedNames } from './browserStorage';
+import { readStored, writeStored, storedNames } from './browserStorage';
 
 /** What the server was last known to hold. */
 export interface Base extends Contents {
@@ -35,12 +35,12 @@ export function keepDraft(draft: Draft): void {
   const name = nameOf(draft.key);
   if (!owned.has(name)) void navigator.locks.request(name, () => untilTheTabCloses);
   owned.add(name);
-  if (remember(name, draft)) unprotected.delete(name);
+  if (writeStored(name, draft)) unprotected.delete(name);
   else unprotected.add(name);
 }
 
 export function dropDraft(key: string): void {
-  remember(nameOf(key), undefined);
+  writeStored(nameOf(key), undefined);
   unprotected.delete(nameOf(key));
 }
 
@@ -49,7 +49,7 @@ export async function inheritDrafts(adopt: (draft: Draft) => void): Promise<void
     new Promise((settled) => {
       void navigator.locks.request(name, () => {
         settled();
-        const draft = recall<Draft>(name);
+        const draft = readStored<Draft>(name);
         if (!draft) return undefined;
         owned.add(name);
         adopt(draft);
@@ -57,7 +57,7 @@ export async function inheritDrafts(adopt: (draft: Draft) => void): Promise<void
       });
     });
   const patience = new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
-  await Promise.race([Promise.all(rememberedNames(nameOf('')).map(inherit)), patience]);
+  await Promise.race([Promise.all(storedNames(nameOf('')).map(inherit)), patience]);
 }
 
 addEventListener('beforeunload', (event) => {

@@ -1,7 +1,7 @@
 import { effect } from '@preact/signals';
 import { online } from '../api/connection';
 import { gameFromJson } from '../chess/game';
-import { recall, remember } from './browserStorage';
+import { readStored, writeStored } from './browserStorage';
 import { onGameChanged } from './changes';
 import { inheritDrafts } from './drafts';
 import { OpenGame } from './OpenGame';
@@ -43,11 +43,11 @@ interface Place {
 /** Lets a reload come back to the same move. */
 export function rememberPlace(game: OpenGame): void {
   const place: Place = { ref: game.ref, path: game.cursor.value.path(), orientation: game.orientation.value };
-  remember('place', place, 'sessionStorage');
+  writeStored('place', place, 'sessionStorage');
 }
 
 function withOldPlace(game: OpenGame): OpenGame {
-  const place = recall<Place>('place', 'sessionStorage');
+  const place = readStored<Place>('place', 'sessionStorage');
   if (place?.ref !== game.ref) return game;
   game.goTo(game.game.root.follow(place.path));
   game.orientation.value = place.orientation;

@@ -2,7 +2,7 @@ import { batch, computed, effect, signal } from '@preact/signals';
 import { online, server } from '../api/connection';
 import { call, send } from '../api/http';
 import type { Settings } from '../api/messages';
-import { recall, remember } from './browserStorage';
+import { readStored, writeStored } from './browserStorage';
 
 /** A change to any of these ends a search, so it reaches other tabs only when they are next loaded. */
 const ENGINE_DEFAULTS = {
@@ -43,7 +43,7 @@ const DEFAULTS = {
 
 export type Preferences = typeof DEFAULTS;
 
-const shared = signal(withDefaults(recall('preferences')));
+const shared = signal(withDefaults(readStored('preferences')));
 const ofThisTab = signal<Partial<Preferences>>({});
 
 export const preferences = computed<Preferences>(() => ({ ...shared.value, ...ofThisTab.value }));
@@ -71,13 +71,13 @@ export function prefer(changes: Partial<Preferences>): void {
     shared.value = { ...old, ...changes, changed: Math.max(Date.now(), old.changed + 1) };
     keepForThisTab(changes);
   });
-  remember('preferences', shared.peek());
+  writeStored('preferences', shared.peek());
 }
 
 export async function loadPreferences(): Promise<void> {
   takeIfNewer(await call('GET', '/preferences').catch(() => undefined));
   keepForThisTab(shared.peek());
-  addEventListener('storage', () => takeIfNewer(recall('preferences')));
+  addEventListener('storage', () => takeIfNewer(readStored('preferences')));
   let sending: Promise<unknown> = Promise.resolve();
   effect(() => {
     if (!online.value || shared.value.changed === 0) return;

@@ -29,9 +29,9 @@ export function noteTreeChange(): void {
 export async function grow(root: MoveNode): Promise<void> {
   const socket = new EngineSocket();
   const request = { position: positionOf(root), settings: analysisSettings(), ...growthSettings.peek() };
-  const { answer, stop } = socket.start({ type: 'grow', ...request }, (news) => {
-    if (news.type !== 'growing') return;
-    growth.value = { root, searches: news.searches, nodes: news.nodes, stop };
+  const { answer, stop } = socket.start({ type: 'grow', ...request }, (event) => {
+    if (event.type !== 'growing') return;
+    growth.value = { root, searches: event.searches, nodes: event.nodes, stop };
     noteTreeChange();
   });
   growth.value = { root, searches: 0, nodes: 0, stop };
