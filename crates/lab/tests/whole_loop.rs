@@ -20,7 +20,7 @@ fn lab(folder: &Path, arguments: &str) -> String {
 fn a_net_trained_on_self_play_beats_an_untrained_one() {
     let folder = tempfile::tempdir().unwrap();
     let lab = |arguments: &str| lab(folder.path(), arguments);
-    lab("selfplay -o a.games --classical --nodes 30 --games 400 --seed 1 --threads 1");
+    lab("selfplay -o a.games --classical --nodes 30 --games 600 --seed 1 --threads 1");
     let train = "train a.games --width 32 --buckets 1 --batch 256 --threads 1";
     lab(&format!("{train} -o trained.net --epochs 8 --learning-rate 0.01"));
     lab(&format!("{train} -o untrained.net --epochs 1 --learning-rate 0"));
