@@ -169,6 +169,7 @@ test('lists the book and the library’s own moves', async ({ tab, page, server 
   await expect(page.getByRole('region', { name: 'Your library' }).getByRole('button')).toHaveText([
     'd4250%50%',
     'c41100%',
+    'List all these games',
   ]);
   await page.getByRole('region', { name: 'Book' }).getByRole('button', { name: /^e4/ }).click();
   await expect(tab.moves).toHaveText(['e4']);
