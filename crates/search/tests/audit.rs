@@ -4,7 +4,7 @@ mod minimax;
 
 use std::{
     sync::{
-        Mutex,
+        Mutex, OnceLock,
         atomic::{AtomicU64, Ordering},
     },
     thread,
@@ -22,7 +22,8 @@ use plumb_search::{
 /// With it the selective search sees only the first move that it tries in each position.
 const BLIND: Skill = Skill { eval_noise: 0, missed_per_mille: 1000, seed: 1 };
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w";
-const SACRIFICE: (&str, &str) = ("7k/ppp5/8/PPP5/8/8/8/7K w", "b5b6");
+/// Two pawns down, White has nothing but the breakthrough.
+const SACRIFICE: (&str, &str) = ("6k1/ppp3pp/8/PPP5/8/8/8/7K w", "b5b6");
 const LONG_MATE: &str = "1N4B1/pR6/5k2/8/4r3/3pK2n/R7/8 w";
 
 fn searcher(threads: usize, full_depth: usize) -> Searcher {
@@ -53,12 +54,19 @@ fn search_until(threads: usize, mut request: Request, is_done: impl Fn(&Report) 
 }
 
 /// Knows no position, but its probes measure a search's work on a machine of any speed.
-#[derive(Default)]
-struct Odometer(AtomicU64);
+struct Odometer {
+    probes: AtomicU64,
+    /// Other threads wait at their first probe until this one has made its first choice, or they might sway it.
+    selective: thread::ThreadId,
+    first_choice: OnceLock<String>,
+}
 
 impl Tablebase for Odometer {
     fn probe(&self, _: &Position, depth: i32) -> Option<TablebaseWdl> {
-        self.0.fetch_add((depth > 0).into(), Ordering::Relaxed);
+        if thread::current().id() != self.selective {
+            self.first_choice.wait();
+        }
+        self.probes.fetch_add((depth > 0).into(), Ordering::Relaxed);
         None
     }
 }
@@ -73,15 +81,15 @@ struct Audited {
 /// Holds the selective thread at `depth` until the auditor has made so many `probes`, and then lets it go
 /// on to `last_depth`, or stops it. The classical evaluation keeps the outcome from depending on the net.
 fn audit(game: &Game, depth: usize, probes: u64, last_depth: Option<u32>) -> Audited {
-    let (control, odometer) = (Control::default(), Odometer::default());
-    let (first_choice, finds) = (Mutex::new(String::new()), Mutex::new(Vec::new()));
+    let (control, finds, selective) = (Control::default(), Mutex::new(Vec::new()), thread::current().id());
+    let odometer = Odometer { probes: AtomicU64::new(0), selective, first_choice: OnceLock::new() };
     let observer = |progress| match progress {
         Progress::Lines { report, .. }
-            if report.trend.len() == depth && first_choice.lock().unwrap().is_empty() =>
+            if report.trend.len() == depth && odometer.first_choice.get().is_none() =>
         {
-            *first_choice.lock().unwrap() = report.lines[0].moves[0].to_string();
-            let enough = odometer.0.load(Ordering::Relaxed) + probes;
-            for _ in (0..60_000).take_while(|_| odometer.0.load(Ordering::Relaxed) < enough) {
+            odometer.first_choice.set(report.lines[0].moves[0].to_string()).unwrap();
+            let enough = odometer.probes.load(Ordering::Relaxed) + probes;
+            for _ in (0..60_000).take_while(|_| odometer.probes.load(Ordering::Relaxed) < enough) {
                 thread::sleep(Duration::from_millis(1));
             }
             if last_depth.is_none() {
@@ -96,7 +104,11 @@ fn audit(game: &Game, depth: usize, probes: u64, last_depth: Option<u32>) -> Aud
     let mut searcher = searcher(2, 1);
     searcher.set_evaluation(EvalKind::Classical);
     let best = searcher.search(&request, &control, Some(&observer)).lines.remove(0);
-    Audited { first_choice: first_choice.into_inner().unwrap(), best, finds: finds.into_inner().unwrap() }
+    Audited {
+        first_choice: odometer.first_choice.into_inner().unwrap(),
+        best,
+        finds: finds.into_inner().unwrap(),
+    }
 }
 
 impl Audited {
@@ -184,8 +196,8 @@ fn an_auditor_finds_that_the_intended_move_is_mated() {
 #[test]
 fn an_auditor_finds_a_sacrifice_and_the_search_plays_it() {
     let game = game(SACRIFICE.0, "");
-    for last_depth in [None, Some(18)] {
-        let audited = audit(&game, 8, 100_000, last_depth);
+    for last_depth in [None, Some(13)] {
+        let audited = audit(&game, 8, 20_000, last_depth);
         assert_ne!(audited.first_choice, SACRIFICE.1);
         assert_eq!(audited.best.moves[0].to_string(), SACRIFICE.1);
         assert_eq!(audited.find(FindKind::BetterMove).moves[0].to_string(), SACRIFICE.1);
