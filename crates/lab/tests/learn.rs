@@ -104,7 +104,13 @@ fn a_killed_run_keeps_its_games_and_promotes_a_better_net() {
     let rounds = lab.rounds();
     let number = |round: usize, field: &str| rounds[round][field].as_f64().unwrap();
     assert!(number(0, "window") > 5000.0 && number(2, "window") > number(0, "window"), "{rounds:?}");
-    assert!(number(2, "loss") < number(0, "loss") && number(2, "cpu_hours") > number(0, "cpu_hours"));
+    assert!(number(2, "cpu_hours") > number(0, "cpu_hours"));
+
+    // Those rounds each began from the first net. With a full window the student goes on.
+    lab.run(&format!("{learn} --games 5 --rounds 2 --window {}", number(0, "window")));
+    let losses: Vec<_> = lab.rounds().iter().map(|round| round["loss"].as_f64().unwrap()).collect();
+    let (afresh, going_on) = (losses[0] - losses[2], losses[2] - losses[4]);
+    assert!(going_on > 3.0 * afresh.abs(), "{losses:?}");
     assert!(String::from_utf8(lab.read("run/log.txt")).unwrap().contains("; promoted"));
     assert!(String::from_utf8(lab.read("run/elo.svg")).unwrap().matches("<circle").count() >= 2);
 

@@ -45,7 +45,7 @@ pub struct Learner<'a> {
     yardstick: Yardstick,
     start: Arc<Network>,
     best: Arc<Network>,
-    /// Training goes on from here whether or not it was promoted, since a short match often errs.
+    /// With a large window training goes on from here, promoted or not, since a short match often errs.
     student: Model,
     seed: u64,
 }
@@ -162,7 +162,14 @@ impl<'a> Learner<'a> {
         let dataset = Dataset::load(&window.files()?, &settings)?;
         let positions = dataset.training.len();
         settings.learning_rate = recipe.learning_rate * (positions as f32 / LARGE_WINDOW).min(1.0).sqrt();
-        let mut trainer = Trainer::new(settings, self.student.clone());
+        // A student would learn a small window by heart, seeing it round after round. While the window holds
+        // every game so far, nothing is lost by starting again from the first net.
+        let holds_all = positions < recipe.window.get() && !window.has_lost_games()?;
+        let student = match holds_all && (positions as f32) < LARGE_WINDOW {
+            true => Model::from(&*self.start).widened(Some(self.student.shape.width()), false, seed)?,
+            false => self.student.clone(),
+        };
+        let mut trainer = Trainer::new(settings, student);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         pool.install(|| trainer.run_epoch(&dataset, |_| self.pacer.wait_while_paused()));
         Ok((trainer, positions))

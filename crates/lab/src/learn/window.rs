@@ -28,6 +28,11 @@ impl Window<'_> {
         Ok([self.0.new_games()].into_iter().chain(numbered).filter(|path| data::holds_games(path)).collect())
     }
 
+    /// Whether the run's first file has made way.
+    pub fn has_lost_games(&self) -> Result<bool> {
+        Ok(self.numbered()?.last().is_some_and(|(oldest, _)| *oldest > 1))
+    }
+
     /// Moves a file in as the newest, whatever its date says.
     pub fn admit(&self, path: &Path) -> Result<()> {
         let number = self.numbered()?.first().map_or(0, |(number, _)| *number).saturating_add(1);
