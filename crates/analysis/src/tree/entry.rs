@@ -32,7 +32,7 @@ impl Kept {
 
     fn improve(&mut self, mut search: Search) -> bool {
         let is_better = search.authority() > self.search.authority();
-        let is_news =
+        let is_new =
             is_better || search.nodes > self.effort || search.verified_depth > self.search.verified_depth;
         self.effort = self.effort.max(search.nodes);
         search.verified_depth = search.verified_depth.max(self.search.verified_depth);
@@ -41,7 +41,7 @@ impl Kept {
         } else {
             self.search.verified_depth = search.verified_depth;
         }
-        is_news
+        is_new
     }
 }
 
@@ -77,10 +77,10 @@ impl Entry {
     }
 
     fn set_mark(&mut self, mv: Move, mark: Mark) -> bool {
-        let is_news = self.mark(mv) != Some(mark);
+        let is_new = self.mark(mv) != Some(mark);
         self.marks.retain(|&(marked, _)| marked != mv);
         self.marks.push((mv, mark));
-        is_news
+        is_new
     }
 
     pub fn mark(&self, mv: Move) -> Option<Mark> {

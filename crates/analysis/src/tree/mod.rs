@@ -55,9 +55,9 @@ impl Tree {
             self.entries.push(Entry::new(position));
             (self.entries.len() - 1, Summary::default())
         });
-        let is_news = self.entries[*index].learn(fact);
+        let is_new = self.entries[*index].learn(fact);
         *summary = self.entries[*index].summary();
-        is_news
+        is_new
     }
 
     /// The deepest search of the game's last position without the `excluded` moves, then the deepest that
