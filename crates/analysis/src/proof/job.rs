@@ -114,8 +114,11 @@ mod tests {
     #[test]
     fn a_search_that_is_stopped_after_a_mate_still_gets_its_proof() {
         let (stop_search, seen) = (Control::default(), Mutex::new(None));
+        // The mate in 7 is all checks and is found at once. Ruling out one in 6 takes billions of nodes, so the
+        // stop comes first on any machine.
+        let lasker_thomas = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ";
         let job = ProveJob {
-            position: &"8/8/8/8/8/2k5/8/K5Q1 w".parse().unwrap(),
+            position: &lasker_thomas.parse().unwrap(),
             max_moves: prover::MAX_MOVES,
             time: Duration::MAX,
             threads: 1,
