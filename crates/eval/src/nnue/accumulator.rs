@@ -8,9 +8,9 @@ use std::sync::Arc;
 use plumb_board::{Bitboard, Color, Position, Square};
 
 use super::{
-    ALL_PLANES, Feature, Network, Perspective, Planes,
+    ALL_PLANES, Feature, Inputs, Network, Perspective, Planes,
     kernel::{Block, InstructionSet, Job, Kernel},
-    layers::Layers,
+    layers::{Changes, Layers},
 };
 
 /// Each king may stand on either half of the board.
@@ -35,20 +35,20 @@ struct Stack {
     entries: Vec<Entry>,
     /// For each entry, a row for White and a row for Black.
     sums: Vec<Block>,
-    changes: Box<[Changes; 2]>,
+    changes: Box<[FeatureList; 2]>,
 }
 
 /// The position to which a pair of sums belongs.
 #[derive(Clone, Copy)]
 struct Entry {
-    planes: Planes,
+    inputs: Inputs,
     mirroring: usize,
     /// Whether its sums are those of the current line.
     is_computed: bool,
 }
 
 /// Room for the features that have gone on, or off, between two positions.
-type Changes = [Feature; MOST_CHANGES];
+type FeatureList = [Feature; MOST_CHANGES];
 
 impl AccumulatorStack {
     pub fn new(network: Arc<Network>) -> Self {
@@ -57,7 +57,7 @@ impl AccumulatorStack {
 
     pub(super) fn with_instructions(network: Arc<Network>, instructions: InstructionSet) -> Self {
         let empty =
-            |index: usize| Entry { planes: Planes::EMPTY, mirroring: index % MIRRORINGS, is_computed: true };
+            |index: usize| Entry { inputs: Inputs::NONE, mirroring: index % MIRRORINGS, is_computed: true };
         let stack = Stack {
             top: MIRRORINGS,
             entries: (0..=MIRRORINGS).map(empty).collect(),
@@ -106,14 +106,12 @@ impl Job for Inference<'_> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> i32 {
         let (AccumulatorStack { network, stack, .. }, position) = (self.accumulators, self.position);
-        let planes = network.planes(position, Bitboard::FULL);
+        stack.entries[stack.top].inputs.look_at(position, Bitboard::FULL, network.shape.sight());
         match network.width() {
-            128 => stack.evaluate::<4>(Layers::new(network, kernel, 128), position, &planes),
-            256 => stack.evaluate::<4>(Layers::new(network, kernel, 256), position, &planes),
-            width if width % 128 == 0 => {
-                stack.evaluate::<4>(Layers::new(network, kernel, width), position, &planes)
-            }
-            width => stack.evaluate::<1>(Layers::new(network, kernel, width), position, &planes),
+            128 => stack.evaluate::<4>(Layers::new(network, kernel, 128), position),
+            256 => stack.evaluate::<4>(Layers::new(network, kernel, 256), position),
+            width if width % 128 == 0 => stack.evaluate::<4>(Layers::new(network, kernel, width), position),
+            width => stack.evaluate::<1>(Layers::new(network, kernel, width), position),
         }
     }
 }
@@ -126,19 +124,17 @@ impl Stack {
     }
 
     #[inline(always)]
-    fn evaluate<const TILE: usize>(
-        &mut self,
-        layers: Layers<impl Kernel>,
-        position: &Position,
-        planes: &Planes,
-    ) -> i32 {
+    fn evaluate<const TILE: usize>(&mut self, layers: Layers<impl Kernel>, position: &Position) -> i32 {
         let perspectives = [Perspective::of(position, Color::White), Perspective::of(position, Color::Black)];
         let mirroring =
             2 * usize::from(perspectives[0].is_mirrored()) + usize::from(perspectives[1].is_mirrored());
         let (base, top, pair) = (self.nearest(mirroring), self.top, 2 * layers.blocks);
-        let (on, off) = list_changes(&mut self.changes, &self.entries[base].planes, planes);
-        layers.update_accumulators::<TILE>(&mut self.sums, [base * pair, top * pair], perspectives, on, off);
-        self.entries[top] = Entry { planes: *planes, mirroring, is_computed: true };
+        let (before, inputs) = (&self.entries[base].inputs, &self.entries[top].inputs);
+        let (on, off) = list_changes(&mut self.changes, &before.planes, &inputs.planes);
+        let steps = &inputs.counts.minus(&before.counts);
+        let changes = Changes { on, off, counted: steps.nonzero_kinds(), steps };
+        layers.update_accumulators::<TILE>(&mut self.sums, [base * pair, top * pair], perspectives, changes);
+        (self.entries[top].mirroring, self.entries[top].is_computed) = (mirroring, true);
         if base < MIRRORINGS {
             self.entries[base] = self.entries[top];
             self.sums.copy_within(top * pair..(top + 1) * pair, base * pair);
@@ -148,18 +144,18 @@ impl Stack {
         layers.score(ours, theirs, position.occupied().len())
     }
 
-    /// The last entry of the line that has sums. If a king has crossed the middle since, which mirrors
+    /// The last earlier entry of the line that has sums. If a king has crossed the middle since, which mirrors
     /// all of its side's features, the last such crossing is a better start.
     #[inline(always)]
     fn nearest(&self, mirroring: usize) -> usize {
-        let last = self.entries[..=self.top].iter().rposition(|entry| entry.is_computed);
+        let last = self.entries[..self.top].iter().rposition(|entry| entry.is_computed);
         last.filter(|&index| self.entries[index].mirroring == mirroring).unwrap_or(mirroring)
     }
 }
 
 #[inline(always)]
 fn list_changes<'a>(
-    [on, off]: &'a mut [Changes; 2],
+    [on, off]: &'a mut [FeatureList; 2],
     before: &Planes,
     after: &Planes,
 ) -> (&'a [Feature], &'a [Feature]) {

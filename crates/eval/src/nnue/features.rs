@@ -30,7 +30,12 @@ impl Perspective {
 
     #[inline(always)]
     pub fn of(position: &Position, side: Color) -> Self {
-        let is_mirrored = (position.pieces(side, Role::King) & KINGSIDE).any();
+        Self::new(side, position.pieces(side, Role::King))
+    }
+
+    #[inline(always)]
+    pub(super) fn new(side: Color, king: Bitboard) -> Self {
+        let is_mirrored = (king & KINGSIDE).any();
         let is_black = side == Color::Black;
         Self { flips: u16::from(is_black) * Self::COLOR_AND_RANKS + u16::from(is_mirrored) * Self::FILES }
     }

@@ -8,11 +8,11 @@ use std::{
     path::Path,
 };
 
-use super::{MAX_OUTPUT_WEIGHT, Network, Parameters, Shape, kernel::BLOCK_LANES};
+use super::{MAX_OUTPUT_WEIGHT, Network, Parameters, Shape, Sight, kernel::BLOCK_LANES};
 
 const MAGIC: &[u8] = b"PLUMBNET";
-/// Version 1 sees the pieces alone, and version 2 their relations too. They differ in nothing else.
-const VERSIONS: [u32; 2] = [1, 2];
+/// One for each [`Sight`].
+const VERSIONS: [u32; 3] = [1, 2, 3];
 
 /// Why a network was refused.
 #[derive(Debug)]
@@ -42,16 +42,16 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let mut fields = Fields(bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?);
         let version = fields.number()?;
-        if !VERSIONS.contains(&version) {
-            return Err(NetworkError::Version(version));
-        }
-        let shape = Shape::new(fields.number()? as usize, fields.number()? as usize, version == VERSIONS[1])?;
+        let index =
+            VERSIONS.iter().position(|&known| known == version).ok_or(NetworkError::Version(version))?;
+        let shape = Shape::new(fields.number()? as usize, fields.number()? as usize, Sight::ALL[index])?;
         if bytes.len() != file_size(shape) {
             return Err(NetworkError::Size);
         }
-        let [inputs, hidden, outputs] = shape.weight_counts();
+        let [inputs, counts, hidden, outputs] = shape.weight_counts();
         let parameters = Parameters {
             input_weights: fields.list(inputs, i16::from_le_bytes)?,
+            count_weights: fields.list(counts, i8::from_le_bytes)?,
             hidden_biases: fields.list(hidden, i16::from_le_bytes)?,
             output_weights: fields.list(outputs, i16::from_le_bytes)?,
             output_biases: fields.list(shape.buckets(), i32::from_le_bytes)?,
@@ -63,16 +63,15 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Parameters { input_weights, hidden_biases, output_weights, output_biases } = self.parameters();
-        let header = [
-            VERSIONS[usize::from(self.shape.sees_relations())],
-            self.width() as u32,
-            self.shape.buckets() as u32,
-        ];
-        let weights = [input_weights, hidden_biases, output_weights];
+        let Parameters { input_weights, count_weights, hidden_biases, output_weights, output_biases } =
+            self.parameters();
+        let header =
+            [VERSIONS[self.shape.sight() as usize], self.width() as u32, self.shape.buckets() as u32];
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(weights.into_iter().flatten().flat_map(i16::to_le_bytes));
+        bytes.extend(input_weights.into_iter().flat_map(i16::to_le_bytes));
+        bytes.extend(count_weights.into_iter().flat_map(i8::to_le_bytes));
+        bytes.extend([hidden_biases, output_weights].into_iter().flatten().flat_map(i16::to_le_bytes));
         bytes.extend(output_biases.into_iter().flat_map(i32::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -81,7 +80,8 @@ impl Network {
 
 fn file_size(shape: Shape) -> usize {
     let header = MAGIC.len() + size_of::<[u32; 3]>();
-    let weights = shape.weight_counts().iter().sum::<usize>() * size_of::<i16>();
+    let [inputs, counts, hidden, outputs] = shape.weight_counts();
+    let weights = (inputs + hidden + outputs) * size_of::<i16>() + counts * size_of::<i8>();
     header + weights + shape.buckets() * size_of::<i32>() + size_of::<u32>()
 }
 

@@ -29,6 +29,11 @@ pub unsafe trait Kernel: Copy {
 
     fn add(self, left: Self::Register, right: Self::Register) -> Self::Register;
     fn sub(self, left: Self::Register, right: Self::Register) -> Self::Register;
+    fn splat(self, lane: i16) -> Self::Register;
+    fn shift_right(self, lanes: Self::Register, bits: u8) -> Self::Register;
+    /// In each lane, two unsigned bytes times two signed ones, summed. The signed bytes must be within 64 of
+    /// zero, since beyond that some CPUs saturate.
+    fn dot_bytes(self, unsigned: Self::Register, signed: Self::Register) -> Self::Register;
     fn zero(self) -> Self::Totals;
     /// SCReLU, the squared clipped ReLU: adds `clipped² × weight` to the totals. The square would not fit
     /// 16 bits but `clipped × weight` does, so that comes first, and only the second product has to widen.
@@ -100,15 +105,7 @@ impl InstructionSet {
 
     pub fn best_without(is_disabled: impl Fn(&str) -> bool) -> Self {
         let is_allowed = |name| !(is_disabled(name) || name == "avx512" && is_disabled("avx2"));
-        Self::available().find(|set| is_allowed(set.name()) && !set.slows_the_cpu()).unwrap_or(Self::Plain)
-    }
-
-    /// Intel's first cores with AVX-512, known by their lack of VBMI2, lower their clock to run it.
-    pub(super) fn slows_the_cpu(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return matches!(self, Self::Avx512(_)) && !std::arch::is_x86_feature_detected!("avx512vbmi2");
-        #[cfg(not(target_arch = "x86_64"))]
-        false
+        Self::available().find(|set| is_allowed(set.name())).unwrap_or(Self::Plain)
     }
 
     pub fn name(self) -> &'static str {
@@ -164,6 +161,24 @@ unsafe impl Kernel for Plain {
     }
 
     #[inline(always)]
+    fn splat(self, lane: i16) -> Self::Register {
+        [lane; _]
+    }
+
+    #[inline(always)]
+    fn shift_right(self, lanes: Self::Register, bits: u8) -> Self::Register {
+        array::from_fn(|lane| lanes[lane] >> bits)
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, unsigned: Self::Register, signed: Self::Register) -> Self::Register {
+        array::from_fn(|lane| {
+            let low = (unsigned[lane] & 0xFF) * (signed[lane] << 8 >> 8);
+            low.wrapping_add((unsigned[lane] >> 8 & 0xFF) * (signed[lane] >> 8))
+        })
+    }
+
+    #[inline(always)]
     fn zero(self) -> i32 {
         0
     }
@@ -213,10 +228,11 @@ mod x86 {
 
     impl Avx2 {
         pub fn detect() -> Option<Self> {
-            (has!("avx2") && has!("popcnt") && has!("bmi1")).then_some(Self(()))
+            (has!("avx2") && has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2"))
+                .then_some(Self(()))
         }
 
-        #[target_feature(enable = "avx2,popcnt,bmi1")]
+        #[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]
         pub fn run(self, job: impl Job) -> i32 {
             job.run(self)
         }
@@ -226,6 +242,11 @@ mod x86 {
         Avx2: __m256i, __m256i;
         fn add(left: __m256i, right: __m256i) -> __m256i { _mm256_add_epi16(left, right) }
         fn sub(left: __m256i, right: __m256i) -> __m256i { _mm256_sub_epi16(left, right) }
+        fn splat(lane: i16) -> __m256i { _mm256_set1_epi16(lane) }
+        fn shift_right(lanes: __m256i, bits: u8) -> __m256i {
+            _mm256_sra_epi16(lanes, _mm_cvtsi32_si128(bits.into()))
+        }
+        fn dot_bytes(unsigned: __m256i, signed: __m256i) -> __m256i { _mm256_maddubs_epi16(unsigned, signed) }
         fn zero() -> __m256i { _mm256_setzero_si256() }
         fn add_screlu(totals: __m256i, sums: __m256i, weights: __m256i) -> __m256i {
             let positive = _mm256_max_epi16(sums, _mm256_setzero_si256());
@@ -243,11 +264,13 @@ mod x86 {
     pub struct Avx512(());
 
     impl Avx512 {
+        /// Intel's first cores with AVX-512 lower their clock to run it. They lack VPOPCNTDQ, and so are left out.
         pub fn detect() -> Option<Self> {
-            Avx2::detect().filter(|_| has!("avx512f") && has!("avx512bw")).map(|_| Self(()))
+            let has_all = has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vpopcntdq");
+            Avx2::detect().filter(|_| has_all).map(|_| Self(()))
         }
 
-        #[target_feature(enable = "avx512f,avx512bw,popcnt,bmi1")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vpopcntdq,popcnt,lzcnt,bmi1,bmi2")]
         pub fn run(self, job: impl Job) -> i32 {
             job.run(self)
         }
@@ -257,6 +280,11 @@ mod x86 {
         Avx512: __m512i, __m512i;
         fn add(left: __m512i, right: __m512i) -> __m512i { _mm512_add_epi16(left, right) }
         fn sub(left: __m512i, right: __m512i) -> __m512i { _mm512_sub_epi16(left, right) }
+        fn splat(lane: i16) -> __m512i { _mm512_set1_epi16(lane) }
+        fn shift_right(lanes: __m512i, bits: u8) -> __m512i {
+            _mm512_sra_epi16(lanes, _mm_cvtsi32_si128(bits.into()))
+        }
+        fn dot_bytes(unsigned: __m512i, signed: __m512i) -> __m512i { _mm512_maddubs_epi16(unsigned, signed) }
         fn zero() -> __m512i { _mm512_setzero_si512() }
         fn add_screlu(totals: __m512i, sums: __m512i, weights: __m512i) -> __m512i {
             let positive = _mm512_max_epi16(sums, _mm512_setzero_si512());
@@ -281,6 +309,13 @@ mod arm {
         Neon: int16x8_t, int32x4_t;
         fn add(left: int16x8_t, right: int16x8_t) -> int16x8_t { vaddq_s16(left, right) }
         fn sub(left: int16x8_t, right: int16x8_t) -> int16x8_t { vsubq_s16(left, right) }
+        fn splat(lane: i16) -> int16x8_t { vdupq_n_s16(lane) }
+        fn shift_right(lanes: int16x8_t, bits: u8) -> int16x8_t { vshlq_s16(lanes, vdupq_n_s16(-i16::from(bits))) }
+        fn dot_bytes(unsigned: int16x8_t, signed: int16x8_t) -> int16x8_t {
+            let byte = vdupq_n_s16(0xFF);
+            let low = vmulq_s16(vandq_s16(unsigned, byte), vshrq_n_s16::<8>(vshlq_n_s16::<8>(signed)));
+            vmlaq_s16(low, vandq_s16(vshrq_n_s16::<8>(unsigned), byte), vshrq_n_s16::<8>(signed))
+        }
         fn zero() -> int32x4_t { vdupq_n_s32(0) }
         fn add_screlu(totals: int32x4_t, sums: int16x8_t, weights: int16x8_t) -> int32x4_t {
             let clipped = vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(HIDDEN_SCALE));

@@ -6,25 +6,30 @@
 
 mod accumulator;
 mod built_in;
+mod counts;
 mod features;
 mod file;
+mod inputs;
 mod kernel;
 mod layers;
 mod parameters;
 mod planes;
 mod relations;
+mod side;
 #[cfg(test)]
 mod tests;
 
 pub use accumulator::AccumulatorStack;
+pub use counts::{COUNTS, Counts};
 pub use features::{Feature, Perspective};
 pub use file::NetworkError;
+pub use inputs::{Inputs, Sight};
 pub use kernel::kernel_name;
 #[cfg(target_arch = "x86_64")]
 pub use kernel::uses_avx512;
 pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters, Shape};
 pub use planes::{ALL_PLANES, PIECE_PLANES, Planes};
-use plumb_board::{Bitboard, Position, Role, Square};
+use plumb_board::{Bitboard, Color, Position, Role, Square};
 
 use self::{
     kernel::{Block, Plain},
@@ -40,6 +45,8 @@ pub struct Network {
     shape: Shape,
     /// The feature transformer (FT): a row for each feature.
     input_weights: Vec<Block>,
+    /// A row for each kind of count. A lane holds two bytes: the weights of our count and of theirs.
+    count_weights: Vec<Block>,
     hidden_biases: Vec<Block>,
     output_weights: Vec<Block>,
     output_biases: Vec<i32>,
@@ -69,25 +76,18 @@ impl Network {
     }
 
     fn evaluate_pieces(&self, position: &Position, squares: Bitboard) -> i32 {
-        let (layers, planes) = (Layers::new(self, Plain, self.width()), self.planes(position, squares));
-        let [ours, theirs] = [position.turn(), !position.turn()].map(|side| {
+        let layers = Layers::new(self, Plain, self.width());
+        let mut inputs = Inputs::NONE;
+        inputs.look_at(position, squares, self.shape.sight());
+        let [ours, theirs] = [position.turn(), !position.turn()].map(|side: Color| {
             let mut accumulator = self.hidden_biases.clone();
-            planes.for_each_feature(|feature| {
+            inputs.planes.for_each_feature(|feature| {
                 layers.add(&mut accumulator, Perspective::of(position, side), feature)
             });
+            layers.add_counts(&mut accumulator, side, &inputs.counts);
             accumulator
         });
         layers.score(&ours, &theirs, squares.len())
-    }
-
-    /// What this net sees of the pieces on `squares`.
-    #[inline(always)]
-    fn planes(&self, position: &Position, squares: Bitboard) -> Planes {
-        let mut planes = Planes::of(position, squares);
-        if self.shape.sees_relations() {
-            planes.relate();
-        }
-        planes
     }
 }
 

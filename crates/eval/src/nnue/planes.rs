@@ -3,11 +3,12 @@
 //! The first planes say where the pieces stand. The others say how they bear on each other, which a
 //! small net does not work out by itself.
 
-use plumb_board::{Bitboard, Color, Piece, Position, Square};
+use plumb_board::{Bitboard, Color, Piece, Position, Role, Square};
 
 use super::{
-    Feature,
-    relations::{RELATIONS, Side, relations},
+    Feature, Perspective,
+    relations::{RELATIONS, relations},
+    side::{Side, union},
 };
 
 /// One plane for each of the twelve pieces.
@@ -22,14 +23,12 @@ pub struct Planes(pub(super) [Bitboard; ALL_PLANES]);
 impl Planes {
     pub const EMPTY: Self = Self([Bitboard::EMPTY; ALL_PLANES]);
 
-    /// The pieces that stand on `squares`, as yet unrelated.
+    /// Sets the planes of the pieces to those that stand on `squares`.
     #[inline(always)]
-    pub fn of(position: &Position, squares: Bitboard) -> Self {
-        let mut planes = Self::EMPTY;
+    pub(super) fn place_all(&mut self, position: &Position, squares: Bitboard) {
         for piece in Piece::ALL {
-            planes.0[piece.index()] = position.pieces(piece.color(), piece.role()) & squares;
+            self.0[piece.index()] = position.pieces(piece.color(), piece.role()) & squares;
         }
-        planes
     }
 
     #[inline(always)]
@@ -37,17 +36,25 @@ impl Planes {
         self.0[piece.index()] |= square;
     }
 
-    /// Fills in the relations between the pieces.
     #[inline(always)]
-    pub fn relate(&mut self) {
-        let occupied = self.0[..PIECE_PLANES].iter().fold(Bitboard::EMPTY, |all, &pieces| all | pieces);
-        let roles = |color: Color| std::array::from_fn(|role| self.0[2 * role + color.index()]);
-        let white = Side::new(Color::White, roles(Color::White), occupied);
-        let black = Side::new(Color::Black, roles(Color::Black), occupied);
-        let (whites, blacks) = (relations(&white, &black), relations(&black, &white));
-        for (kind, pair) in self.0[PIECE_PLANES..].as_chunks_mut().0.iter_mut().enumerate() {
-            *pair = [whites[kind], blacks[kind]];
+    pub fn perspective(&self, side: Color) -> Perspective {
+        Perspective::new(side, self.0[Piece::new(side, Role::King).index()])
+    }
+
+    #[inline(always)]
+    pub(super) fn side(&self, color: Color) -> Side {
+        let pieces = std::array::from_fn(|role| self.0[2 * role + color.index()]);
+        Side::new(color, pieces, union(&self.0[..PIECE_PLANES]))
+    }
+
+    /// Fills in one side's relations, and returns them.
+    #[inline(always)]
+    pub(super) fn relate(&mut self, us: &Side, them: &Side) -> [Bitboard; RELATIONS] {
+        let ours = relations(us, them);
+        for (kind, pair) in self.0[PIECE_PLANES..].as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            pair[us.color] = ours[kind];
         }
+        ours
     }
 
     /// Hands over each feature that is on.

@@ -3,49 +3,23 @@
 //! of the net's file.
 
 use plumb_board::{
-    Bitboard, Color,
-    Role::{self, Bishop, King, Knight, Pawn, Queen, Rook},
+    Bitboard,
+    Role::{Bishop, King, Knight, Pawn, Queen, Rook},
     Square, attacks,
 };
 
+use super::side::Side;
 use crate::classical::attack_maps::{ahead_of, beside};
 
 pub const RELATIONS: usize = 13;
 
-/// One side's pieces, and the squares that they attack.
-pub struct Side {
-    color: Color,
-    pieces: [Bitboard; 6],
-    reach: [Bitboard; 6],
-    king: Square,
-}
-
-impl Side {
-    #[inline(always)]
-    pub fn new(color: Color, pieces: [Bitboard; 6], occupied: Bitboard) -> Self {
-        let king = pieces[King].first().unwrap_or(Square::A1);
-        Self { color, pieces, reach: attacks::by_role(color, &pieces, occupied), king }
-    }
-
-    #[inline(always)]
-    fn squares(&self) -> Bitboard {
-        union(&self.pieces)
-    }
-
-    /// The squares attacked by this role and all cheaper ones.
-    #[inline(always)]
-    fn reach_up_to(&self, role: Role) -> Bitboard {
-        union(&self.reach[..=role.index()])
-    }
-}
-
 /// One side's planes.
 #[inline(always)]
 pub fn relations(us: &Side, them: &Side) -> [Bitboard; RELATIONS] {
-    let (ours, occupied) = (us.squares(), us.squares() | them.squares());
-    let (defended, attacked) = (us.reach_up_to(King), them.reach_up_to(King));
-    let [pawns, _, _, rooks, queens, king] = us.pieces;
-    let officers = ours & !(pawns | king);
+    let (ours, occupied) = (us.squares, us.squares | them.squares);
+    let (defended, attacked) = (us.once, them.once);
+    let [pawns, _, _, rooks, queens, _] = us.pieces;
+    let officers = us.officers();
     let outranked =
         officers & them.reach[Pawn] | rooks & them.reach_up_to(Bishop) | queens & them.reach_up_to(Rook);
     let safe_pushes =
@@ -101,9 +75,4 @@ fn checks(us: &Side, king: Square, occupied: Bitboard) -> Bitboard {
     attacks::knight(king) & us.reach[Knight]
         | attacks::bishop(king, occupied) & (us.reach[Bishop] | us.reach[Queen])
         | attacks::rook(king, occupied) & (us.reach[Rook] | us.reach[Queen])
-}
-
-#[inline(always)]
-fn union(sets: &[Bitboard]) -> Bitboard {
-    sets.iter().fold(Bitboard::EMPTY, |all, &set| all | set)
 }

@@ -4,15 +4,20 @@ use plumb_board::{Game, Move, random::Random};
 
 use super::{kernel::InstructionSet, *};
 
-/// A network whose input weights are within `range` of zero. With over two buckets it sees relations.
+/// A network whose input weights are within `range` of zero. With three buckets it sees relations, and with more
+/// counts too.
 fn random_network(width: usize, buckets: usize, range: i16) -> Network {
-    let inputs = Shape::new(width, buckets, buckets > 2).unwrap().inputs();
+    let shape = Shape::new(width, buckets, Sight::ALL[buckets.clamp(2, 4) - 2]).unwrap();
     let mut random = Random::new(width as u64);
     let mut list = |count: usize, range: i16| -> Vec<i16> {
         (0..count).map(|_| (random.below(2 * range as usize + 1) as i32 - i32::from(range)) as i16).collect()
     };
     let parameters = Parameters {
-        input_weights: list(inputs * width, range),
+        input_weights: list(shape.inputs() * width, range),
+        count_weights: list(shape.counts() * width, range / 8)
+            .into_iter()
+            .map(|weight| weight as i8)
+            .collect(),
         hidden_biases: list(width, range),
         output_weights: list(buckets * 2 * width, MAX_OUTPUT_WEIGHT),
         output_biases: list(buckets, i16::MAX).into_iter().map(|bias| i32::from(bias) * 100).collect(),
@@ -22,6 +27,12 @@ fn random_network(width: usize, buckets: usize, range: i16) -> Network {
 
 fn position(fen: &str) -> Position {
     fen.parse().unwrap()
+}
+
+fn inputs_of(position: &Position) -> Inputs {
+    let mut inputs = Inputs::NONE;
+    inputs.look_at(position, Bitboard::FULL, Sight::Counts);
+    inputs
 }
 
 const CROWDED: &str = "rnbqkbnr/pppppppp/pppppppp/pppppppp/PPPPPPPP/PPPPPPPP/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -61,7 +72,8 @@ fn wander(
 #[test]
 fn incremental_scores_equal_a_full_refresh_on_every_kernel() {
     // The widest range overflows the sums, which every kernel must do alike.
-    let shapes = [(32, 1, 40), (64, 8, 40), (96, 3, 40), (128, 8, 40), (256, 2, 40), (384, 4, i16::MAX)];
+    let shapes =
+        [(32, 1, 40), (64, 8, 40), (96, 3, 40), (128, 8, 40), (256, 2, 40), (256, 5, 40), (384, 4, i16::MAX)];
     for instructions in InstructionSet::available() {
         println!("checking {}", instructions.name());
         let (mut random, mut played) = (Random::new(1), Vec::new());
@@ -104,7 +116,7 @@ fn kernels_can_be_disabled() {
     let best_without = |names: &[&str]| InstructionSet::best_without(|name| names.contains(&name)).name();
     assert_eq!(best_without(&["avx2", "neon"]), "plain");
     assert_ne!(best_without(&["avx512"]), "avx512");
-    let fastest = InstructionSet::available().find(|set| !set.slows_the_cpu());
+    let fastest = InstructionSet::available().next();
     assert_eq!(Some(best_without(&[])), fastest.map(InstructionSet::name));
 }
 
@@ -157,18 +169,33 @@ fn version_2_means_what_it_always_did() {
     let bytes = Network::new(&parameters).unwrap().to_bytes();
     assert_eq!((&bytes[..12], bytes.len()), (&b"PLUMBNET\x02\0\0\0"[..], version_1().len() + 1664 * 64));
 
-    let (network, mut random) = (Network::from_bytes(&bytes).unwrap(), Random::new(1));
+    assert_eq!(fingerprint(&bytes), 312_758);
+}
+
+#[test]
+fn version_3_means_what_it_always_did() {
+    let mut parameters = Network::from_bytes(&version_1()).unwrap().parameters();
+    parameters.input_weights = (0..2432 * 32).map(|index: i32| (index * 7919 % 61 - 30) as i16).collect();
+    parameters.count_weights = (0..128 * 32).map(|index: i32| (index * 7919 % 23 - 11) as i8).collect();
+    let bytes = Network::new(&parameters).unwrap().to_bytes();
+    assert_eq!(&bytes[..12], b"PLUMBNET\x03\0\0\0");
+    assert_eq!(bytes[20 + 2432 * 64..][..3], [-11, -4, 3].map(i8::cast_unsigned));
+    assert_eq!(Network::from_bytes(&bytes).unwrap().parameters(), parameters);
+    assert_eq!(fingerprint(&bytes), 113_863);
+}
+
+fn fingerprint(bytes: &[u8]) -> i32 {
+    let (network, mut random) = (Network::from_bytes(bytes).unwrap(), Random::new(1));
     let scores = (0..300).map(|plies| {
         network.evaluate(Game::random(&Position::default(), plies % 100, &mut random).position())
     });
-    assert_eq!(scores.map(i32::abs).sum::<i32>(), 312_758);
+    scores.map(i32::abs).sum()
 }
 
 #[test]
 fn relations_mark_the_squares_that_their_names_say() {
     let position = position("6k1/P4ppp/2p5/8/1b1N2q1/2N2P2/3Q2PP/4R1K1 w - - 0 1");
-    let mut planes = Planes::of(&position, Bitboard::FULL);
-    planes.relate();
+    let planes = inputs_of(&position).planes;
     let names = |squares: Bitboard| {
         squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
     };
@@ -197,7 +224,7 @@ fn damaged_files_are_refused_with_the_reason() {
     let good = version_1();
     let reason = |bytes: &[u8]| Network::from_bytes(bytes).unwrap_err().to_string();
     let faults =
-        [(0, "not a Plumb network"), (8, "version 3"), (12, "width is 34"), (15, "width is 33554464")];
+        [(0, "not a Plumb network"), (9, "version 513"), (12, "width is 34"), (15, "width is 33554464")];
     for (place, expected) in
         faults.into_iter().chain([(13, "cut short"), (16, "0 buckets"), (999, "checksum")])
     {

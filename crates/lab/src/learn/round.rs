@@ -11,7 +11,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use plumb_eval::{EvalKind, nnue::Network};
+use plumb_board::random::Random;
+use plumb_eval::{
+    EvalKind,
+    nnue::{Network, Sight},
+};
 
 use super::{
     Args, Recipe,
@@ -57,7 +61,7 @@ impl<'a> Learner<'a> {
         let (start, best) = (load_net(&folder.start_net())?, load_net(&folder.best_net())?);
         let student = load_student(folder)?.unwrap_or_else(|| Model::from(&*best));
         let seed = recipe.seed.unwrap_or_else(fresh_seed);
-        let student = student.widened(recipe.width, false, seed).context("--width")?;
+        let student = student.widened(recipe.width, Sight::Pieces, seed).context("--width")?;
         let (round, hours) = (progress.rounds.len() + 1, progress.cpu_hours);
         let state = if folder.is_paused() { "paused until `learn --resume`" } else { "starting" };
         folder.log(&format!("{state} in round {round}, after {hours:.2} CPU hours, with seed {seed}"));
@@ -166,7 +170,7 @@ impl<'a> Learner<'a> {
         // every game so far, nothing is lost by starting again from the first net.
         let holds_all = positions < recipe.window.get() && !window.has_lost_games()?;
         let student = match holds_all && (positions as f32) < LARGE_WINDOW {
-            true => Model::from(&*self.start).widened(Some(self.student.shape.width()), false, seed)?,
+            true => Model::from(&*self.start).grown(self.student.shape, Random::new(!seed)),
             false => self.student.clone(),
         };
         let mut trainer = Trainer::new(settings, student);

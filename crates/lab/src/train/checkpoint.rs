@@ -48,7 +48,7 @@ impl Trainer {
         let header_end = rest.iter().position(|&byte| byte == b'\n').context(DAMAGED)?;
         let Header { settings, steps, history } =
             serde_json::from_slice(&rest[..header_end]).context(DAMAGED)?;
-        let model = Model::zero(Shape::new(settings.width, settings.buckets, settings.relations)?);
+        let model = Model::zero(Shape::new(settings.width, settings.buckets, settings.sight())?);
         let mut trainer = Self { history, ..Self::new(settings, model) };
         trainer.optimiser.steps = steps;
 

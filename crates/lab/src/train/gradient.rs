@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{
     lanes::{Lanes, vectorised},
     model::{Model, sigmoid},
-    samples::{MAX_PIECES, Sample},
+    samples::{MAX_PIECES, Rows, Sample},
 };
 
 /// One thread's share of a batch.
@@ -77,8 +77,7 @@ pub fn mean_loss(model: &Model, samples: &[Sample]) -> Option<f64> {
 /// stay in registers while the inputs go by.
 pub struct Pass<'a, const TILE: usize> {
     model: &'a Model,
-    /// The inputs that are on, as each side's row of weights.
-    rows: Vec<[u16; 2]>,
+    rows: Rows,
     /// Where the bucket's weights begin.
     bucket: usize,
     /// The clipped sums of both sides.
@@ -88,24 +87,28 @@ pub struct Pass<'a, const TILE: usize> {
 impl<'a, const TILE: usize> Pass<'a, TILE> {
     pub fn new(model: &'a Model) -> Self {
         let hidden = vec![Lanes::ZERO; 2 * model.row_length()];
-        Self { model, rows: Vec::new(), bucket: 0, hidden }
+        Self { model, rows: Rows::default(), bucket: 0, hidden }
     }
 
     /// The network's output, in logits.
     #[inline(always)]
     pub fn forward(&mut self, sample: &Sample) -> f32 {
         let inputs = self.model.inputs.as_chunks::<TILE>().0;
+        let counts = self.model.counts.as_chunks::<TILE>().0;
         let biases = self.model.hidden_biases.as_chunks::<TILE>().0;
         let tiles = biases.len();
-        sample.list_rows(self.model.shape.sees_relations(), &mut self.rows);
+        sample.list_rows(self.model.shape.sight(), &mut self.rows);
         self.bucket = self.model.shape.bucket(sample.piece_count()) * self.model.bucket_length();
 
         let hidden = self.hidden.as_chunks_mut::<TILE>().0;
         for side in 0..2 {
             for tile in 0..tiles {
                 let mut sums = biases[tile];
-                for rows in &self.rows {
+                for rows in &self.rows.features {
                     add(&mut sums, &inputs[usize::from(rows[side]) * tiles + tile]);
+                }
+                for &(rows, amount) in &self.rows.counts {
+                    add_times(&mut sums, &counts[usize::from(rows[side]) * tiles + tile], amount);
                 }
                 for (clipped, sum) in hidden[side * tiles + tile].iter_mut().zip(&sums) {
                     *clipped = sum.map(|sum| sum.clamp(0.0, 1.0));
@@ -132,13 +135,17 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
         }
 
         let (inputs, biases) = (gradient.inputs.as_chunks_mut().0, gradient.hidden_biases.as_chunks_mut().0);
+        let counts = gradient.counts.as_chunks_mut().0;
         let (hidden, tiles) = (self.hidden.as_chunks::<TILE>().0, biases.len());
         for side in 0..2 {
             for tile in 0..tiles {
                 let slopes = hidden[side * tiles + tile];
                 add(&mut biases[tile], &slopes);
-                for rows in &self.rows {
+                for rows in &self.rows.features {
                     add(&mut inputs[usize::from(rows[side]) * tiles + tile], &slopes);
+                }
+                for &(rows, amount) in &self.rows.counts {
+                    add_times(&mut counts[usize::from(rows[side]) * tiles + tile], &slopes, amount);
                 }
             }
         }
@@ -149,5 +156,12 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
 fn add<const TILE: usize>(sums: &mut [Lanes; TILE], terms: &[Lanes; TILE]) {
     for index in 0..TILE {
         sums[index] += terms[index];
+    }
+}
+
+#[inline(always)]
+fn add_times<const TILE: usize>(sums: &mut [Lanes; TILE], terms: &[Lanes; TILE], factor: f32) {
+    for index in 0..TILE {
+        sums[index] += terms[index] * factor;
     }
 }

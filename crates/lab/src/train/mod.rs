@@ -143,12 +143,12 @@ impl Args {
     }
 
     fn fresh_trainer(&self) -> anyhow::Result<Trainer> {
-        let Settings { width, buckets, relations, seed, .. } = self.settings;
+        let (Settings { width, buckets, seed, .. }, sight) = (self.settings.clone(), self.settings.sight());
         let model = match &self.warm_start {
             Some(path) => {
-                Model::from(&*load_net(path)?).widened(self.widen, relations, seed).context("--widen")?
+                Model::from(&*load_net(path)?).widened(self.widen, sight, seed).context("--widen")?
             }
-            None => Model::random(Shape::new(width, buckets, relations)?, Random::new(!seed)),
+            None => Model::random(Shape::new(width, buckets, sight)?, Random::new(!seed)),
         };
         Ok(Trainer::new(self.settings.clone(), model))
     }

@@ -90,6 +90,7 @@ impl Optimiser {
                 );
             },
         );
+        model.clip_counts();
     }
 
     pub fn vectors(&mut self) -> impl Iterator<Item = &mut Lanes> {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use plumb_board::{Bitboard, Piece, Position, random::Random};
-use plumb_eval::nnue::{Perspective, Planes};
+use plumb_board::{Bitboard, Color, Piece, Position, random::Random};
+use plumb_eval::nnue::{COUNTS, Inputs, Sight};
 
 use super::settings::Settings;
 use crate::data::{self, Record};
@@ -20,13 +20,22 @@ pub struct Sample {
     occupied: Bitboard,
     /// Four bits for the piece on each occupied square.
     pieces: [u8; MAX_PIECES / 2],
-    /// Of the side to move, then of its opponent.
-    views: [Perspective; 2],
+    turn: Color,
+    /// The files of each side's rooks that may castle.
+    castling: [u8; 2],
     /// The points that the side to move should expect.
     pub target: f32,
 }
 
 const _: () = assert!(size_of::<Sample>() == 32);
+
+/// The rows of weights that a sample uses: each in the view of the side to move, and in its opponent's.
+#[derive(Debug, Default, PartialEq)]
+pub struct Rows {
+    pub features: Vec<[u16; 2]>,
+    /// The counts that are not zero, with their amounts.
+    pub counts: Vec<([u16; 2], f32)>,
+}
 
 impl Sample {
     /// There is none for a position with more pieces than a game starts with.
@@ -35,8 +44,8 @@ impl Sample {
         for (index, square) in occupied.into_iter().enumerate() {
             *pieces.get_mut(index / 2)? |= (position.piece_at(square)?.index() as u8) << (index % 2 * 4);
         }
-        let views = [position.turn(), !position.turn()].map(|side| Perspective::of(position, side));
-        Some(Self { occupied, pieces, views, target })
+        let [white, .., black] = position.castling_rooks().0.to_le_bytes();
+        Some(Self { occupied, pieces, turn: position.turn(), castling: [white, black], target })
     }
 
     #[inline(always)]
@@ -44,21 +53,31 @@ impl Sample {
         self.occupied.len()
     }
 
-    /// Lists the rows of input weights that are on: in the view of the side to move, and in its opponent's.
     #[inline(always)]
-    pub fn list_rows(&self, with_relations: bool, rows: &mut Vec<[u16; 2]>) {
-        let (mut planes, mut codes) = (Planes::EMPTY, u128::from_le_bytes(self.pieces));
+    pub fn list_rows(&self, sight: Sight, rows: &mut Rows) {
+        let (mut inputs, mut codes) = (Inputs::NONE, u128::from_le_bytes(self.pieces));
         for square in self.occupied {
-            planes.place(Piece::from_index(codes as usize & 0xF).unwrap_or(Piece::WhitePawn), square);
+            inputs.planes.place(Piece::from_index(codes as usize & 0xF).unwrap_or(Piece::WhitePawn), square);
             codes >>= 4;
         }
-        if with_relations {
-            planes.relate();
+        let [white, black] = self.castling;
+        let castling_rooks = Bitboard(u64::from_le_bytes([white, 0, 0, 0, 0, 0, 0, black]));
+        inputs.derive(self.turn, castling_rooks, sight);
+        let Inputs { planes, counts } = &inputs;
+        let (ours, theirs) = (planes.perspective(self.turn), planes.perspective(!self.turn));
+        rows.features.clear();
+        planes
+            .for_each_feature(|input| rows.features.push([ours.row(input) as u16, theirs.row(input) as u16]));
+        rows.counts.resize(2 * COUNTS, Default::default());
+        let mut listed = 0;
+        for (half, side) in [self.turn, !self.turn].into_iter().enumerate() {
+            for (kind, pair) in counts.0.iter().enumerate() {
+                let row = (half * COUNTS + kind) as u16;
+                rows.counts[listed] = ([row, row ^ COUNTS as u16], pair[side].into());
+                listed += usize::from(pair[side] != 0);
+            }
         }
-        rows.clear();
-        planes.for_each_feature(|input| {
-            rows.push([self.views[0].row(input) as u16, self.views[1].row(input) as u16])
-        });
+        rows.counts.truncate(listed);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use clap::value_parser;
+use plumb_eval::nnue::Sight;
 use serde::{Deserialize, Serialize};
 
 #[derive(clap::Parser, Clone, Serialize, Deserialize)]
@@ -18,6 +19,10 @@ pub struct Settings {
     #[arg(long)]
     #[serde(default)]
     pub relations: bool,
+    /// Add those, and counts such as mobility and safe checks
+    #[arg(long)]
+    #[serde(default)]
+    pub counts: bool,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
     pub epochs: u32,
@@ -63,6 +68,14 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn sight(&self) -> Sight {
+        match self {
+            Self { counts: true, .. } => Sight::Counts,
+            Self { relations: true, .. } => Sight::Relations,
+            _ => Sight::Pieces,
+        }
+    }
+
     /// The name of a flag on which the two disagree, with its value in `self`.
     pub fn difference(&self, other: &Self) -> Option<(String, serde_json::Value)> {
         // Through text, which prints a float as it was typed.

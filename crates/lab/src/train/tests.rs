@@ -1,6 +1,9 @@
 use clap::Parser;
 use plumb_board::{Position, Square};
-use plumb_eval::{SCORE_PER_LOGIT, nnue::Network};
+use plumb_eval::{
+    SCORE_PER_LOGIT,
+    nnue::{Network, Sight},
+};
 use tempfile::TempDir;
 
 use super::{
@@ -59,10 +62,16 @@ fn gradients_agree_with_finite_differences() {
     let samples: Vec<_> =
         positions(1, 1).iter().step_by(15).filter_map(|position| Sample::new(position, 0.9)).collect();
     // One width for each size of tile.
-    for width in [32, 64, 256] {
-        let mut model = Model::random(Shape::new(width, 4, width == 64).unwrap(), Random::new(2));
-        // Larger sums, so that both ends of the clipping are reached.
-        model.inputs.iter_mut().for_each(|vector| *vector = *vector * 4.0);
+    for (width, sight) in
+        [(32, Sight::Pieces), (64, Sight::Relations), (256, Sight::Pieces), (64, Sight::Counts)]
+    {
+        let mut model = Model::random(Shape::new(width, 4, sight).unwrap(), Random::new(2));
+        // Larger sums, so that both ends of the clipping are reached. A count would carry a nudge across them.
+        let scale = if sight == Sight::Counts { 1.0 } else { 4.0 };
+        model.inputs.iter_mut().for_each(|vector| *vector = *vector * scale);
+        for vector in &mut model.counts {
+            vector.0 = [(); _].map(|()| 0.004 * random.fraction() as f32 - 0.002);
+        }
         let mut worker = Worker::new(&model);
         worker.differentiate(&model, &[&samples]);
 
@@ -119,6 +128,27 @@ fn training_learns_material_and_the_quantised_net_agrees_with_the_float_one() {
 }
 
 #[test]
+fn the_trainer_sees_the_counts_that_the_engine_does() {
+    let (mut trainer, dataset) =
+        Bench::new(60).prepare("a.net", "--width 32 --counts --epochs 1 --batch 256");
+    trainer.run_epoch(&dataset, |_| {});
+    // Sums without the spare bit, which the engine drops.
+    let mut parameters = trainer.model.quantise().unwrap().parameters();
+    parameters.input_weights.iter_mut().chain(&mut parameters.hidden_biases).for_each(|weight| *weight &= !1);
+    parameters.count_weights.iter_mut().for_each(|weight| *weight &= !1);
+    assert!(parameters.count_weights.chunks(32).filter(|row| row != &[0; 32]).count() > 120);
+    let network = Network::new(&parameters).unwrap();
+    let model = Model::from(&network);
+    for position in positions(9, 10) {
+        let score = Pass::<1>::new(&model).forward(&Sample::new(&position, 0.0).unwrap());
+        assert!(
+            (score * SCORE_PER_LOGIT as f32 - network.evaluate(&position) as f32).abs() < 1.01,
+            "{position}"
+        );
+    }
+}
+
+#[test]
 fn targets_lean_towards_later_scores_and_the_result() {
     let mut game = random_games(1, 1).remove(0);
     game.plies.truncate(2);
@@ -135,11 +165,12 @@ fn targets_lean_towards_later_scores_and_the_result() {
 #[test]
 fn wild_steps_leave_weights_that_the_engine_can_hold() {
     let (mut trainer, dataset) = Bench::new(20)
-        .prepare("a.net", "--width 32 --batch 1 --learning-rate 1 --weight-decay 0 --smoothing 0");
+        .prepare("a.net", "--width 32 --counts --batch 1 --learning-rate 1 --weight-decay 0 --smoothing 0");
     trainer.run_epoch(&dataset, |_| {});
     let largest = trainer.model.vectors().flat_map(|vector| vector.0).map(f32::abs).fold(0.0, f32::max);
     assert_eq!(largest, WEIGHT_LIMIT);
-    assert!(trainer.model.quantise().is_ok());
+    let weights = trainer.model.quantise().unwrap().parameters().count_weights;
+    assert_eq!([weights.iter().min(), weights.iter().max()], [Some(&-127), Some(&127)]);
 }
 
 #[test]
@@ -163,8 +194,8 @@ fn whole_games_are_held_out_even_when_they_occur_twice() {
 
     // Held-out samples keep their order, so they must be some of the games, end to end.
     let describe = |sample: &Sample| {
-        let mut rows = Vec::new();
-        sample.list_rows(false, &mut rows);
+        let mut rows = samples::Rows::default();
+        sample.list_rows(Sight::Counts, &mut rows);
         (rows, sample.target)
     };
     let held_out: Vec<_> = once.validation.iter().map(describe).collect();
@@ -213,9 +244,9 @@ fn a_warm_start_begins_with_the_given_net() {
     assert_eq!(load("first.net"), load("second.net"));
 
     let warm = format!("--epochs 1 --learning-rate 0 --warm-start {}", bench.path("first.net"));
-    run(bench.args("grown.net", &format!("{warm} --widen 160 --relations"))).unwrap();
+    run(bench.args("grown.net", &format!("{warm} --widen 160 --counts"))).unwrap();
     let (first, grown) = (load("first.net"), load("grown.net"));
-    assert_eq!(grown.shape(), Shape::new(160, 3, true).unwrap());
+    assert_eq!(grown.shape(), Shape::new(160, 3, Sight::Counts).unwrap());
     assert!(positions(2, 1).iter().all(|position| grown.evaluate(position) == first.evaluate(position)));
     assert!(
         bench.failure("narrow.net", &format!("{warm} --widen 32")).contains("less than the net's width, 64")

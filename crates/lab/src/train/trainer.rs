@@ -1,6 +1,7 @@
 //! A run of training, one epoch at a time.
 
 use plumb_board::random::Random;
+use plumb_eval::nnue::Sight;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -29,9 +30,9 @@ pub struct Losses {
 
 impl Trainer {
     pub fn new(settings: Settings, mut model: Model) -> Self {
-        let (width, buckets, relations) =
-            (model.shape.width(), model.shape.buckets(), model.shape.sees_relations());
-        let settings = Settings { width, buckets, relations, ..settings };
+        let (width, buckets, sight) = (model.shape.width(), model.shape.buckets(), model.shape.sight());
+        let (relations, counts) = (sight >= Sight::Relations, sight >= Sight::Counts);
+        let settings = Settings { width, buckets, relations, counts, ..settings };
         Self { settings, optimiser: Optimiser::new(&mut model), model, history: Vec::new() }
     }
 

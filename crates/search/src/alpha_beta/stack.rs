@@ -89,6 +89,7 @@ impl AlphaBeta<'_> {
         next.advance(mv);
         let reversible_plies = next.halfmove_clock().min(self.frame().reversible_plies + 1);
         self.push_ply(position, Some(mv), reversible_plies);
+        self.data.correction_history.prefetch(&next, self.last_moves());
         let score = then(self, &next)?;
         self.pop_ply();
         self.data.evaluator.pop();

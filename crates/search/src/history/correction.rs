@@ -3,7 +3,7 @@
 use plumb_board::{Color, Position, Role};
 
 use super::{PieceTo, StatsEntry, boxed_array};
-use crate::{params::*, units::Depth};
+use crate::{params::*, transposition::hints, units::Depth};
 
 const SLOT_BITS: u32 = 14;
 const LIMIT: i32 = 1024;
@@ -26,6 +26,14 @@ impl CorrectionHistory {
             + error(3) * minor_correction_weight()
             + error(4) * move_correction_weight();
         weighted / LIMIT
+    }
+
+    /// Starts to load the entries, which takes as long as the TT's.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, last_moves: [PieceTo; 2]) {
+        for (errors, slot) in self.0.iter().zip(slots(position, last_moves)) {
+            hints::prefetch(&errors[slot]);
+        }
     }
 
     /// Deeper searches are believed more.
