@@ -44,7 +44,7 @@ impl Duel {
                 && number < self.pairs
             {
                 players[1].new_game();
-                let start = Start::Opening.position(&mut players[1], &mut random_for(self.seed, number));
+                let start = Start::Theory.position(&mut players[1], &mut random_for(self.seed, number));
                 let mut points = 0.0;
                 for challengers_color in [start.turn(), !start.turn()] {
                     players.iter_mut().for_each(Teacher::new_game);

@@ -18,6 +18,8 @@ const DRAWN_PLIES: usize = 10;
 /// Until this ply a level score ends only a game with few pieces.
 const EARLIEST_DRAW_PLY: usize = 70;
 const FEW_PIECES: usize = 8;
+/// The stride grows by itself for each lead of this size: the surer the result, the less a search teaches.
+const LEAD_PER_STRIDE: u16 = 500;
 /// A game goes on this long within the tablebases, whose exact labels are the best that the net gets.
 const PLIES_IN_THE_TABLES: usize = 8;
 
@@ -56,7 +58,9 @@ pub fn play(players: &mut [Teacher], start: Position, stride: usize, adjudicates
 /// Plays the head of a line. With a stride, checks and captures do not count towards it, since no net
 /// learns from them: so searches are spent on the positions that it does learn from.
 fn follow(line: &[Ply], stride: usize, player: &Teacher, game: &mut Game, plies: &mut Vec<Ply>) {
-    let mut quiet_positions = 0;
+    let lead =
+        line.first().filter(|_| stride > 1).map_or(0, |ply| ply.score.unsigned_abs().min(WON_SCORE as u16));
+    let (stride, mut quiet_positions) = (stride * usize::from(1 + lead / LEAD_PER_STRIDE), 0);
     for (index, &ply) in line.iter().enumerate() {
         quiet_positions += usize::from(stride == 1 || data::is_quiet(game.position(), ply));
         let is_over = || game.ending().is_some() || player.verdict(game.position()).is_some();
@@ -121,12 +125,12 @@ pub mod tests {
     }
 
     #[test]
-    fn captures_do_not_count_towards_a_stride() {
+    fn a_stride_passes_over_captures_and_grows_with_the_lead() {
         let mut whole = Game::default();
         let moves = ["e2e4", "d7d5", "e4d5", "d8d5", "b1c3"];
         moves.iter().for_each(|text| whole.play(whole.position().parse_move(text).unwrap()).unwrap());
-        let line: Vec<_> = whole.moves().iter().map(|&mv| Ply { mv, score: 0 }).collect();
-        for (stride, length) in [(1, 1), (2, 4), (3, 5)] {
+        for (stride, score, length) in [(1, 0, 1), (2, 0, 4), (3, 0, 5), (2, -600, 5), (1, 600, 1)] {
+            let line: Vec<_> = whole.moves().iter().map(|&mv| Ply { mv, score }).collect();
             let mut plies = Vec::new();
             follow(&line, stride, &teacher(1), &mut Game::default(), &mut plies);
             assert_eq!(plies, line[..length]);

@@ -1,10 +1,16 @@
-//! Where training games start. Most are ordinary openings; the rest show the net material that those seldom reach.
+//! Where training games start. Half are real openings; the rest show the net what those seldom reach.
 
+use plumb_analysis::openings::BOOK;
 use plumb_board::{Color, Game, Piece, Position, Rank, Role, Setup, Square, random::Random};
+use plumb_engine::book;
 
 use crate::teacher::Teacher;
 
-/// Openings have this many random plies, or one more, so that both sides get to start.
+const FEWEST_BOOK_PLIES: usize = 4;
+const MOST_BOOK_PLIES: usize = 20;
+/// Random plies follow the book's, so that hardly two games start alike.
+const PLIES_AFTER_THE_BOOK: [usize; 3] = [2, 3, 4];
+/// Random openings have this many random plies, or one more, so that both sides get to start.
 const RANDOM_PLIES: usize = 8;
 /// One opening in this many is from Chess960, which shows the net kings and rooks on new squares.
 const CHESS960_ONE_IN: usize = 16;
@@ -16,6 +22,8 @@ const SPARSE_OFFICERS: [Role; 7] =
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
+    /// Part of a named opening, and a few random moves. These lead to the pawn structures of real games.
+    Theory,
     /// Random moves from the initial position.
     Opening,
     /// The same, with a few pieces taken off at random.
@@ -27,9 +35,10 @@ pub enum Start {
 impl Start {
     pub fn draw(random: &mut Random) -> Self {
         match random.below(10) {
-            0 | 1 => Self::Sparse,
-            2 => Self::Lopsided,
-            _ => Self::Opening,
+            0 => Self::Sparse,
+            1 => Self::Lopsided,
+            2..=4 => Self::Opening,
+            _ => Self::Theory,
         }
     }
 
@@ -37,6 +46,7 @@ impl Start {
     pub fn position(self, teacher: &mut Teacher, random: &mut Random) -> Position {
         loop {
             let candidate = match self {
+                Self::Theory => theory(random),
                 Self::Opening => Some(opening(random)),
                 Self::Lopsided => thinned(&opening(random), random),
                 Self::Sparse => sparse(random),
@@ -52,11 +62,22 @@ impl Start {
     /// Endings get more room, since a fortress is a position that only looks decided.
     fn highest_score(self) -> i16 {
         match self {
-            Self::Opening => 700,
+            Self::Theory => 350,
+            Self::Opening => 600,
             Self::Lopsided => 900,
             Self::Sparse => 1500,
         }
     }
+}
+
+fn theory(random: &mut Random) -> Option<Position> {
+    let mut game = Game::default();
+    for _ in 0..FEWEST_BOOK_PLIES + random.below(MOST_BOOK_PLIES + 1 - FEWEST_BOOK_PLIES) {
+        let Some(mv) = book::choose(&BOOK.moves_in(&game).ok()?, &game, Some(random)) else { break };
+        game.play(mv).ok()?;
+    }
+    let plies = *random.pick(&PLIES_AFTER_THE_BOOK)?;
+    Some(Game::random(game.position(), plies, random).position().clone())
 }
 
 fn opening(random: &mut Random) -> Position {
@@ -101,14 +122,30 @@ mod tests {
     #[test]
     fn each_kind_of_start_has_its_material_and_is_playable() {
         let (mut teacher, mut random) = (crate::selfplay::game::tests::teacher(50), Random::new(1));
-        for (start, pieces) in
-            [(Start::Opening, 28..=32), (Start::Lopsided, 22..=30), (Start::Sparse, 3..=14)]
-        {
+        for (start, pieces) in [
+            (Start::Theory, 22..=32),
+            (Start::Opening, 28..=32),
+            (Start::Lopsided, 22..=30),
+            (Start::Sparse, 3..=14),
+        ] {
             for _ in 0..30 {
                 let position = start.position(&mut teacher, &mut random);
                 assert!(pieces.contains(&position.occupied().len()), "{start:?}: {position}");
                 assert_eq!(Game::new(position).ending(), None);
             }
         }
+    }
+
+    #[test]
+    fn theory_fights_for_the_centre_and_seldom_repeats() {
+        let mut random = Random::new(2);
+        let starts: Vec<_> = (0..300).filter_map(|_| theory(&mut random)).collect();
+        let has_centre_pawn = |position: &&Position| {
+            [Square::C4, Square::D4, Square::E4]
+                .into_iter()
+                .any(|square| position.piece_at(square) == Some(Piece::WhitePawn))
+        };
+        assert!(starts.iter().filter(has_centre_pawn).count() > 240);
+        assert!(starts.iter().map(Position::key).collect::<std::collections::HashSet<_>>().len() > 295);
     }
 }
