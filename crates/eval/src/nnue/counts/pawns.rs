@@ -44,12 +44,12 @@ impl Tally<'_> {
             let rank = pawn.seen_by(us.color).rank().index();
             let stop = Bitboard::square(pawn).forward(us.color).first().unwrap_or(pawn);
             let promotion = Square::ALL[56 + pawn.file().index()].seen_by(us.color);
-            let kings_steps = promotion.distance(them.king) as usize;
+            let kings_steps = promotion.distance(them.king);
             is_unstoppable |= kings_steps > (7 - rank).min(5) + usize::from(!self.is_to_move);
             let weight = rank.saturating_sub(1);
             progress += weight * weight;
-            from_our_king += weight * FAR.min(stop.distance(us.king) as usize);
-            from_their_king += weight * FAR.min(stop.distance(them.king) as usize);
+            from_our_king += weight * FAR.min(stop.distance(us.king));
+            from_their_king += weight * FAR.min(stop.distance(them.king));
         }
         let targets = them.pieces[Pawn] & !them.reach[Pawn];
         let two_steps = grown(us.reach[King]);
