@@ -19,13 +19,14 @@ fn nodes(info: &str) -> u64 {
     field(info, "nodes").parse().unwrap()
 }
 
-/// Whether the table came back: asked among other moves, the search starts over but finds its work done.
-fn assert_table_is_used(host: &mut Host, position: &str, depth: u32) {
-    let limits = format!("depth {depth} searchmoves g1f3 b1c3");
-    let with_table = nodes(&host.search(position, &limits).1);
+/// Whether the table came back: asked about the best move alone, the search starts over, and yet its first
+/// ply already has the deep score.
+fn assert_table_is_used(host: &mut Host, (best_move, deep): &(String, String)) {
+    let glance = |host: &mut Host| host.search(GAME, &format!("depth 1 searchmoves {best_move}")).1;
+    let with_table = glance(host);
+    assert_eq!([field(&with_table, "depth"), field(&with_table, "cp")], ["1".to_owned(), field(deep, "cp")]);
     host.ask("ucinewgame");
-    let without = nodes(&host.search(position, &limits).1);
-    assert!(2 * with_table < without, "{with_table} nodes with the table, {without} without");
+    assert_ne!(field(&glance(host), "cp"), field(deep, "cp"));
 }
 
 #[test]
@@ -34,7 +35,7 @@ fn the_depth_comes_back_under_any_hash_size_and_evaluation() {
     let file = folder.path().join("a b.hash");
     let mut host = host_with(&file);
     assert!(host.ask(SAVE).contains("no analysis yet"));
-    host.search(GAME, "depth 10");
+    let saved = host.search(GAME, "depth 10");
     assert!(host.ask(SAVE).starts_with("info string saved"));
 
     for (name, value) in [("Hash", "1"), ("Hash", "3"), ("Evaluation", "classical")] {
@@ -49,8 +50,10 @@ fn the_depth_comes_back_under_any_hash_size_and_evaluation() {
         assert_eq!([field(&lines[0], "depth"), field(&lines[1], "depth")], ["10", "11"]);
         assert_eq!(nodes(&lines[0]), 0);
         if name == "Hash" {
+            let mut host = host_with(&file);
+            host.set(name, value);
             host.ask(LOAD);
-            assert_table_is_used(&mut host, GAME, 8);
+            assert_table_is_used(&mut host, &saved);
         }
     }
 }
