@@ -216,10 +216,12 @@ fn load_student(folder: &Folder) -> Result<Option<Model>> {
     student.with_context(|| format!("cannot read {}; delete it to go on from the best net", path.display()))
 }
 
-/// A short match cannot see a few Elo, and the yardstick can. So a net that fits the yardstick better is
-/// promoted unless it clearly loses, and any other only if it clearly wins.
+/// A short match cannot see a few Elo, so a net that fits the yardstick better is promoted unless it clearly
+/// loses. But the yardstick flatters nets like the one that scored it, so any other need only win.
 fn deserves_promotion(against_best: Pentanomial, has_lower_loss: bool) -> bool {
-    against_best.estimate().is_some_and(|estimate| estimate.interval[usize::from(has_lower_loss)] > 0.0)
+    against_best
+        .estimate()
+        .is_some_and(|estimate| estimate.elo > 0.0 || has_lower_loss && estimate.interval[1] > 0.0)
 }
 
 fn describe(number: u64, cpu_hours: f64, round: &Round) -> String {
@@ -242,9 +244,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_yardstick_decides_only_a_close_match() {
+    fn the_yardstick_decides_only_a_narrow_loss() {
         let verdicts = |pairs| [false, true].map(|lower| deserves_promotion(Pentanomial(pairs), lower));
-        assert_eq!(verdicts([10, 40, 100, 42, 10]), [false, true]);
+        assert_eq!(verdicts([10, 42, 100, 40, 10]), [false, true]);
+        assert_eq!(verdicts([10, 40, 100, 42, 10]), [true, true]);
         assert_eq!(verdicts([5, 20, 100, 60, 15]), [true, true]);
         assert_eq!(verdicts([15, 60, 100, 20, 5]), [false, false]);
         assert_eq!(verdicts([0; 5]), [false, false]);
