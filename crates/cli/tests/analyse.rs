@@ -202,7 +202,7 @@ fn shards_and_jobs_give_every_line_its_record() {
     fs::write(folder.path().join("q.epd"), queue.join("\n")).unwrap();
     let records = |flags: &str| {
         let (_, out, _) =
-            analyse(folder.path(), &format!("q.epd --depth 4 --threads 1 --json --final {flags}"));
+            analyse(folder.path(), &format!("q.epd --depth 10 --threads 1 --json --final {flags}"));
         let read = |line| serde_json::from_str::<Value>(line).unwrap();
         out.lines().map(read).map(|mut record| (record["seconds"].take(), record).1).collect::<Vec<_>>()
     };
