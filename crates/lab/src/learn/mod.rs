@@ -52,16 +52,16 @@ struct Recipe {
     #[arg(long, value_name = "NET")]
     start: Option<PathBuf>,
     /// Games of self-play in a round
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 60_000, value_parser = value_parser!(u64).range(1..))]
     games: u64,
     /// Nodes for each search of self-play, after which no new iteration starts
-    #[arg(long, value_name = "N", default_value_t = 700, value_parser = node_count())]
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = node_count())]
     nodes: u64,
     /// Quiet positions of each search's line to play before searching again
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
     stride: u8,
     /// Search again more deeply where a search and the static score differ by this many expected points
-    #[arg(long, value_name = "POINTS", default_value_t = 0.08, value_parser = number_up_to::<1>)]
+    #[arg(long, value_name = "POINTS", default_value_t = 0.15, value_parser = number_up_to::<1>)]
     deepen: f32,
     /// Train on the newest N quiet positions. Each takes 32 bytes of memory
     #[arg(long, value_name = "N", default_value = "100000000")]
@@ -73,13 +73,13 @@ struct Recipe {
     #[arg(long, value_name = "N")]
     width: Option<usize>,
     /// The first steps' size in a round, once the window is large
-    #[arg(long, value_name = "RATE", default_value_t = 0.001, value_parser = number_up_to::<1>)]
+    #[arg(long, value_name = "RATE", default_value_t = 0.0004, value_parser = number_up_to::<1>)]
     learning_rate: f32,
     /// The share of the target that is the game's result
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = number_up_to::<1>)]
     result_weight: f32,
     /// TD(λ): how much of each score is replaced by the next ply's
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = number_up_to::<1>)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.9, value_parser = number_up_to::<1>)]
     lambda: f32,
     /// Pairs of games in a match
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..))]
