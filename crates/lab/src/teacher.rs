@@ -203,6 +203,11 @@ mod tests {
         let game = Default::default();
         let line = |surprise| teacher(200).deepening_beyond(surprise).principal_variation(&game);
         assert_eq!(line(0.5), teacher(200).principal_variation(&game));
-        assert!(line(0.0).len() > line(0.5).len());
+
+        let mut searched_twice = teacher(200);
+        searched_twice.principal_variation(&game);
+        searched_twice.limits = teacher(200 * super::DEEPENING).limits;
+        assert_eq!(line(0.0), searched_twice.principal_variation(&game));
+        assert_ne!(line(0.0), line(0.5));
     }
 }
