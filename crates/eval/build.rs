@@ -3,7 +3,8 @@
 use std::{env, fs, path::PathBuf};
 
 /// The magic and each version that `nnue/file.rs` reads.
-const HEADERS: [&[u8]; 3] = [b"PLUMBNET\x01\0\0\0", b"PLUMBNET\x02\0\0\0", b"PLUMBNET\x03\0\0\0"];
+const HEADERS: [&[u8]; 4] =
+    [b"PLUMBNET\x01\0\0\0", b"PLUMBNET\x02\0\0\0", b"PLUMBNET\x03\0\0\0", b"PLUMBNET\x04\0\0\0"];
 
 fn main() -> Result<(), String> {
     let chosen = env::var_os("EVALFILE").filter(|path| !path.is_empty());

@@ -5,17 +5,17 @@
 
 use std::sync::Arc;
 
-use plumb_board::{Bitboard, Color, Position, Square};
+use plumb_board::{Bitboard, Color, Position};
 
 use super::{
-    ALL_PLANES, Feature, Inputs, Network, Perspective, Planes,
+    Inputs, Network, Perspective,
+    changes::ChangeList,
     kernel::{Block, InstructionSet, Job, Kernel},
-    layers::{Changes, Layers},
+    layers::Layers,
 };
 
 /// Each king may stand on either half of the board.
 const MIRRORINGS: usize = 4;
-const MOST_CHANGES: usize = (ALL_PLANES * Square::ALL.len()).next_power_of_two();
 
 /// Scores the positions of a search. Tell it of moves made and taken back, so that it knows which
 /// earlier position is the nearest.
@@ -35,7 +35,7 @@ struct Stack {
     entries: Vec<Entry>,
     /// For each entry, a row for White and a row for Black.
     sums: Vec<Block>,
-    changes: Box<[FeatureList; 2]>,
+    changes: Box<ChangeList>,
 }
 
 /// The position to which a pair of sums belongs.
@@ -46,9 +46,6 @@ struct Entry {
     /// Whether its sums are those of the current line.
     is_computed: bool,
 }
-
-/// Room for the features that have gone on, or off, between two positions.
-type FeatureList = [Feature; MOST_CHANGES];
 
 impl AccumulatorStack {
     pub fn new(network: Arc<Network>) -> Self {
@@ -62,7 +59,7 @@ impl AccumulatorStack {
             top: MIRRORINGS,
             entries: (0..=MIRRORINGS).map(empty).collect(),
             sums: network.hidden_biases.repeat(2 * (MIRRORINGS + 1)),
-            changes: Box::new([[Feature::default(); _]; 2]),
+            changes: Box::new(ChangeList::new(network.shape)),
         };
         Self { network, instructions, stack }
     }
@@ -108,10 +105,9 @@ impl Job for Inference<'_> {
         let (AccumulatorStack { network, stack, .. }, position) = (self.accumulators, self.position);
         stack.entries[stack.top].inputs.look_at(position, Bitboard::FULL, network.shape.sight());
         match network.width() {
-            128 => stack.evaluate::<4>(Layers::new(network, kernel, 128), position),
-            256 => stack.evaluate::<4>(Layers::new(network, kernel, 256), position),
-            width if width % 128 == 0 => stack.evaluate::<4>(Layers::new(network, kernel, width), position),
-            width => stack.evaluate::<1>(Layers::new(network, kernel, width), position),
+            256 => stack.evaluate(Layers::new(network, kernel, 256), position),
+            512 => stack.evaluate(Layers::new(network, kernel, 512), position),
+            width => stack.evaluate(Layers::new(network, kernel, width), position),
         }
     }
 }
@@ -124,16 +120,13 @@ impl Stack {
     }
 
     #[inline(always)]
-    fn evaluate<const TILE: usize>(&mut self, layers: Layers<impl Kernel>, position: &Position) -> i32 {
+    fn evaluate(&mut self, layers: Layers<impl Kernel>, position: &Position) -> i32 {
         let perspectives = [Perspective::of(position, Color::White), Perspective::of(position, Color::Black)];
         let mirroring =
             2 * usize::from(perspectives[0].is_mirrored()) + usize::from(perspectives[1].is_mirrored());
         let (base, top, pair) = (self.nearest(mirroring), self.top, 2 * layers.blocks);
-        let (before, inputs) = (&self.entries[base].inputs, &self.entries[top].inputs);
-        let (on, off) = list_changes(&mut self.changes, &before.planes, &inputs.planes);
-        let steps = &inputs.counts.minus(&before.counts);
-        let changes = Changes { on, off, counted: steps.nonzero_kinds(), steps };
-        layers.update_accumulators::<TILE>(&mut self.sums, [base * pair, top * pair], perspectives, changes);
+        let changes = self.changes.between(&self.entries[base].inputs, &self.entries[top].inputs);
+        layers.update_accumulators(&mut self.sums, [base * pair, top * pair], changes);
         (self.entries[top].mirroring, self.entries[top].is_computed) = (mirroring, true);
         if base < MIRRORINGS {
             self.entries[base] = self.entries[top];
@@ -151,34 +144,4 @@ impl Stack {
         let last = self.entries[..self.top].iter().rposition(|entry| entry.is_computed);
         last.filter(|&index| self.entries[index].mirroring == mirroring).unwrap_or(mirroring)
     }
-}
-
-#[inline(always)]
-fn list_changes<'a>(
-    [on, off]: &'a mut [FeatureList; 2],
-    before: &Planes,
-    after: &Planes,
-) -> (&'a [Feature], &'a [Feature]) {
-    let (mut on_count, mut off_count) = (0, 0);
-    for plane in before.differing_from(after) {
-        let (mut gained, mut lost) = (after.0[plane] & !before.0[plane], before.0[plane] & !after.0[plane]);
-        // Nearly always one round is enough, so the CPU predicts this loop.
-        loop {
-            on_count += take_one(&mut gained, plane, &mut on[on_count % MOST_CHANGES]);
-            off_count += take_one(&mut lost, plane, &mut off[off_count % MOST_CHANGES]);
-            if (gained | lost).is_empty() {
-                break;
-            }
-        }
-    }
-    (&on[..on_count], &off[..off_count])
-}
-
-/// Moves a square from the set to the slot without a branch, and tells whether there was one.
-#[inline(always)]
-fn take_one(squares: &mut Bitboard, plane: usize, slot: &mut Feature) -> usize {
-    let count = usize::from(squares.any());
-    *slot = Feature::new(plane, Square::ALL[squares.0.trailing_zeros() as usize % Square::ALL.len()]);
-    squares.0 &= squares.0.wrapping_sub(1);
-    count
 }

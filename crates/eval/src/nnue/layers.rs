@@ -3,139 +3,124 @@
 //! All of it inlines into the caller, which is compiled for the kernel's instructions. Where the
 //! caller gives a constant width, the loops unroll.
 
-use plumb_board::Color;
-
 use super::{
-    Counts, Feature, MAX_SCORE, Network, OUTPUT_BIAS_SCALE, Perspective,
+    MAX_SCORE, Network, OUTPUT_BIAS_SCALE, SECOND,
+    changes::Changes,
+    deep::second_layer,
     kernel::{BLOCK_LANES, Block, Kernel},
-    parameters::ZERO_POINT,
+    layout::ZERO_POINT,
 };
 use crate::SCORE_PER_LOGIT;
 
 #[derive(Clone, Copy)]
 pub struct Layers<'a, K> {
     network: &'a Network,
-    input_weights: &'a [Block],
     kernel: K,
-    /// The length of a row of weights or sums.
+    /// The length of an accumulator.
     pub blocks: usize,
-}
-
-/// How the inputs of two positions differ.
-#[derive(Clone, Copy)]
-pub struct Changes<'a> {
-    pub on: &'a [Feature],
-    pub off: &'a [Feature],
-    /// The kinds of count that have changed, as bits, and by how much each has.
-    pub counted: u64,
-    pub steps: &'a Counts,
-}
-
-#[derive(Clone, Copy)]
-enum Sign {
-    Plus,
-    Minus,
 }
 
 impl<'a, K: Kernel> Layers<'a, K> {
     /// `width` must be the network's own.
     #[inline(always)]
     pub fn new(network: &'a Network, kernel: K, width: usize) -> Self {
-        Self { network, input_weights: &network.input_weights, kernel, blocks: width / BLOCK_LANES }
+        Self { network, kernel, blocks: width / BLOCK_LANES }
     }
 
-    /// Puts one feature into an accumulator.
+    /// The incremental update: writes White's and Black's accumulators at `to` from those at `from`. They are
+    /// taken a tile at a time, which stays in registers while the changes go by.
     #[inline(always)]
-    pub fn add(self, sums: &mut [Block], perspective: Perspective, feature: Feature) {
-        self.combine(sums, self.row(self.input_weights, perspective.row(feature)), Sign::Plus);
-    }
-
-    /// Puts all counts into one side's accumulator.
-    pub fn add_counts(self, sums: &mut [Block], side: Color, counts: &Counts) {
-        for (weights, pair) in self.network.count_weights.chunks(self.blocks).zip(&counts.0) {
-            self.add_multiples(sums, weights, [pair[side], pair[!side]]);
-            self.remove_zero_point(sums, i16::from(pair[0]) + i16::from(pair[1]));
+    pub fn update_accumulators(self, sums: &mut [Block], [from, to]: [usize; 2], changes: Changes) {
+        for side in 0..2 {
+            let places = [from + side * self.blocks, to + side * self.blocks];
+            match (self.network.shape.is_deep(), self.blocks.is_multiple_of(4)) {
+                (true, true) => self.add_byte_rows::<2>(sums, places, side, changes),
+                (true, false) => self.add_byte_rows::<1>(sums, places, side, changes),
+                (false, true) => self.add_rows::<4>(sums, places, side, changes),
+                (false, false) => self.add_rows::<1>(sums, places, side, changes),
+            }
         }
     }
 
-    /// The incremental update: writes both accumulators at `to` from those at `from`. They are taken
-    /// `TILE` blocks at a time, which stay in registers while the changes go by.
     #[inline(always)]
-    pub fn update_accumulators<const TILE: usize>(
+    fn add_rows<const TILE: usize>(
         self,
         sums: &mut [Block],
         [from, to]: [usize; 2],
-        perspectives: [Perspective; 2],
-        Changes { on, off, counted, steps }: Changes,
+        side: usize,
+        changes: Changes,
     ) {
-        for tile in 0..self.blocks / TILE {
-            let starts = [tile * TILE, self.blocks + tile * TILE];
-            let mut white: [Block; TILE] = *self::tile(sums, from + starts[0]);
-            let mut black: [Block; TILE] = *self::tile(sums, from + starts[1]);
-            let weights = |side: usize, feature: Feature| {
-                self::tile::<TILE>(
-                    self.input_weights,
-                    perspectives[side].row(feature) * self.blocks + starts[0],
-                )
-            };
-            for &feature in on {
-                self.combine(&mut white, weights(0, feature), Sign::Plus);
-                self.combine(&mut black, weights(1, feature), Sign::Plus);
+        let kernel = self.kernel;
+        for start in (0..self.blocks).step_by(TILE) {
+            let mut totals: [Block; TILE] = *tile(sums, from + start);
+            for (rows, &amount) in changes.rows.iter().zip(changes.amounts) {
+                let row = tile::<TILE>(&self.network.rows, usize::from(rows[side]) * self.blocks + start);
+                for (total, &weights) in K::registers_mut(&mut totals).iter_mut().zip(K::registers(row)) {
+                    *total = kernel.add(*total, kernel.multiply(weights, kernel.splat(amount.into())));
+                }
             }
-            for &feature in off {
-                self.combine(&mut white, weights(0, feature), Sign::Minus);
-                self.combine(&mut black, weights(1, feature), Sign::Minus);
+            sums[to + start..][..TILE].copy_from_slice(&totals);
+        }
+    }
+
+    /// A deep net's rows are bytes, so twice as many stay in the cache. Two rows are interleaved, so that one
+    /// multiplication widens, scales and sums them. Each block of a row serves both halves of the accumulator.
+    #[inline(always)]
+    fn add_byte_rows<const TILE: usize>(
+        self,
+        sums: &mut [Block],
+        [from, to]: [usize; 2],
+        side: usize,
+        changes: Changes,
+    ) {
+        let (kernel, half) = (self.kernel, self.blocks / 2);
+        let excess = kernel.splat(changes.total_amount.wrapping_mul(ZERO_POINT.into()));
+        for start in (0..half).step_by(TILE) {
+            let mut totals: [[Block; TILE]; 2] =
+                [*tile(sums, from + start), *tile(sums, from + half + start)];
+            for sum in K::registers_mut(totals.as_flattened_mut()) {
+                *sum = kernel.sub(*sum, excess);
             }
-            let mut total = 0;
-            for kind in plumb_board::Bitboard(counted).into_iter().map(|bit| bit.index()) {
-                let weights = self::tile::<TILE>(&self.network.count_weights, kind * self.blocks + starts[0]);
-                let [whites, blacks] = steps.0[kind];
-                self.add_multiples(&mut white, weights, [whites, blacks]);
-                self.add_multiples(&mut black, weights, [blacks, whites]);
-                total += i16::from(whites) + i16::from(blacks);
+            let tiles = self.network.rows[start..].as_chunks::<TILE>().0;
+            for ([first, second], amounts) in
+                changes.rows.as_chunks().0.iter().zip(changes.amounts.as_chunks().0)
+            {
+                let amounts = kernel.splat(i16::from_le_bytes(amounts.map(i8::cast_unsigned)));
+                let row = |row: u16| K::registers(&tiles[usize::from(row) * (half / TILE)]);
+                for (index, (&first, &second)) in row(first[side]).iter().zip(row(second[side])).enumerate() {
+                    for (totals, weights) in totals.iter_mut().zip(kernel.interleave_bytes(first, second)) {
+                        let total = &mut K::registers_mut(totals)[index];
+                        *total = kernel.add(*total, kernel.dot_bytes(weights, amounts));
+                    }
+                }
             }
-            self.remove_zero_point(&mut white, total);
-            self.remove_zero_point(&mut black, total);
-            sums[to + starts[0]..][..TILE].copy_from_slice(&white);
-            sums[to + starts[1]..][..TILE].copy_from_slice(&black);
+            sums[to + start..][..TILE].copy_from_slice(&totals[0]);
+            sums[to + half + start..][..TILE].copy_from_slice(&totals[1]);
         }
     }
 
-    #[inline(always)]
-    fn combine(self, sums: &mut [Block], weights: &[Block], sign: Sign) {
-        let (sums, weights) = (K::registers_mut(sums), K::registers(weights));
-        for index in 0..sums.len() {
-            sums[index] = match sign {
-                Sign::Plus => self.kernel.add(sums[index], weights[index]),
-                Sign::Minus => self.kernel.sub(sums[index], weights[index]),
-            };
-        }
-    }
-
-    /// Adds a row of paired weights, times our amount and theirs.
-    #[inline(always)]
-    fn add_multiples(self, sums: &mut [Block], weights: &[Block], [ours, theirs]: [i8; 2]) {
-        let amounts = self.kernel.splat(i16::from_le_bytes([ours.cast_unsigned(), theirs.cast_unsigned()]));
-        let (sums, weights) = (K::registers_mut(sums), K::registers(weights));
-        for index in 0..sums.len() {
-            sums[index] = self.kernel.add(sums[index], self.kernel.dot_bytes(weights[index], amounts));
-        }
-    }
-
-    /// Takes back what the weights' zero point has added, for amounts of this total.
-    #[inline(always)]
-    fn remove_zero_point(self, sums: &mut [Block], total: i16) {
-        let excess = self.kernel.splat(total.wrapping_mul(ZERO_POINT.into()));
-        for sum in K::registers_mut(sums) {
-            *sum = self.kernel.sub(*sum, excess);
-        }
-    }
-
-    /// The output layer: the score for the side to move, from its accumulator and its opponent's.
+    /// The score for the side to move, from its accumulator and its opponent's.
     #[inline(always)]
     pub fn score(self, ours: &[Block], theirs: &[Block], pieces: usize) -> i32 {
+        let bucket = self.network.shape.bucket(pieces);
+        let score = match self.network.shape.is_deep() {
+            true => self.deep_score(ours, theirs, bucket),
+            false => self.shallow_score(ours, theirs, bucket),
+        };
+        score.clamp(-MAX_SCORE, MAX_SCORE)
+    }
+
+    #[inline(always)]
+    fn deep_score(self, ours: &[Block], theirs: &[Block], bucket: usize) -> i32 {
+        let weights = &self.network.output_weights[bucket * SECOND * (self.blocks / 2)..];
+        let sums = second_layer(self.kernel, [self.row(ours, 0), self.row(theirs, 0)], weights);
+        (self.network.tails[bucket].activate(sums).output * SCORE_PER_LOGIT as f32) as i32
+    }
+
+    /// A shallow net has only SCReLU and an output layer.
+    #[inline(always)]
+    fn shallow_score(self, ours: &[Block], theirs: &[Block], bucket: usize) -> i32 {
         let Network { shape, output_weights, output_biases, .. } = self.network;
-        let bucket = shape.bucket(pieces);
         let row = |rows, index: usize| K::registers(self.row(rows, index));
         let (ours, our_weights) = (row(ours, 0), row(output_weights, 2 * bucket));
         let (theirs, their_weights) = (row(theirs, 0), row(output_weights, 2 * bucket + 1));
@@ -146,9 +131,8 @@ impl<'a, K: Kernel> Layers<'a, K> {
             totals = self.kernel.add_screlu(totals, our_sums, our_weights[index]);
             totals = self.kernel.add_screlu(totals, their_sums, their_weights[index]);
         }
-        let output = i64::from(self.kernel.total(totals)) + i64::from(output_biases[bucket]);
-        let score = output * i64::from(SCORE_PER_LOGIT) / i64::from(OUTPUT_BIAS_SCALE);
-        (score as i32).clamp(-MAX_SCORE, MAX_SCORE)
+        let output = i64::from(self.kernel.total([totals; 4])[0]) + i64::from(output_biases[bucket]);
+        (output * i64::from(SCORE_PER_LOGIT) / i64::from(OUTPUT_BIAS_SCALE)) as i32
     }
 
     #[inline(always)]

@@ -1,37 +1,44 @@
 //! NNUE, the efficiently updatable neural network: a feature transformer shared by both perspectives,
-//! SCReLU, and an output bucket chosen by the number of pieces. `docs/internals/network.md` explains the design.
+//! then the layers of an output bucket, chosen by the number of pieces. `docs/internals/network.md` explains the design.
 //!
 //! A [`Network`] scores any position from scratch. A search uses an [`AccumulatorStack`], which gives
 //! the same scores from the few features that each move changes.
 
 mod accumulator;
 mod built_in;
+mod changes;
 mod counts;
+mod deep;
 mod features;
 mod file;
 mod inputs;
 mod kernel;
 mod layers;
+mod layout;
 mod parameters;
 mod planes;
 mod relations;
+mod shape;
 mod side;
 #[cfg(test)]
 mod tests;
 
 pub use accumulator::AccumulatorStack;
 pub use counts::{COUNTS, Counts};
+pub use deep::{Activations, SECOND, THIRD, Tail};
 pub use features::{Feature, Perspective};
 pub use file::NetworkError;
 pub use inputs::{Inputs, Sight};
 pub use kernel::kernel_name;
 #[cfg(target_arch = "x86_64")]
 pub use kernel::uses_avx512;
-pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters, Shape};
+pub use parameters::{HIDDEN_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_BIAS_SCALE, OUTPUT_SCALE, Parameters};
 pub use planes::{ALL_PLANES, PIECE_PLANES, Planes};
-use plumb_board::{Bitboard, Color, Position, Role, Square};
+use plumb_board::{Bitboard, Position, Role, Square};
+pub use shape::Shape;
 
 use self::{
+    changes::ChangeList,
     kernel::{Block, Plain},
     layers::Layers,
 };
@@ -40,16 +47,17 @@ use self::{
 pub const MAX_SCORE: i32 = 20_000;
 
 /// Trained weights, laid out for the kernels.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub struct Network {
     shape: Shape,
-    /// The feature transformer (FT): a row for each feature.
-    input_weights: Vec<Block>,
-    /// A row for each kind of count. A lane holds two bytes: the weights of our count and of theirs.
-    count_weights: Vec<Block>,
+    /// The feature transformer (FT): a row for each feature, and for each count.
+    rows: Vec<Block>,
     hidden_biases: Vec<Block>,
+    /// The weights that read the accumulators, for each bucket.
     output_weights: Vec<Block>,
+    /// For each bucket a shallow net has a bias, and a deep one a tail.
     output_biases: Vec<i32>,
+    tails: Vec<Tail>,
 }
 
 impl Network {
@@ -79,15 +87,12 @@ impl Network {
         let layers = Layers::new(self, Plain, self.width());
         let mut inputs = Inputs::NONE;
         inputs.look_at(position, squares, self.shape.sight());
-        let [ours, theirs] = [position.turn(), !position.turn()].map(|side: Color| {
-            let mut accumulator = self.hidden_biases.clone();
-            inputs.planes.for_each_feature(|feature| {
-                layers.add(&mut accumulator, Perspective::of(position, side), feature)
-            });
-            layers.add_counts(&mut accumulator, side, &inputs.counts);
-            accumulator
-        });
-        layers.score(&ours, &theirs, squares.len())
+        let (mut sums, mut changes) = (self.hidden_biases.repeat(2), ChangeList::new(self.shape));
+        let changes = changes.between(&Inputs::NONE, &inputs);
+        layers.update_accumulators(&mut sums, [0, 0], changes);
+        let (white, black) = sums.split_at(layers.blocks);
+        let [ours, theirs] = [[white, black], [black, white]][position.turn()];
+        layers.score(ours, theirs, squares.len())
     }
 }
 

@@ -21,8 +21,21 @@ fn random_network(width: usize, buckets: usize, range: i16) -> Network {
         hidden_biases: list(width, range),
         output_weights: list(buckets * 2 * width, MAX_OUTPUT_WEIGHT),
         output_biases: list(buckets, i16::MAX).into_iter().map(|bias| i32::from(bias) * 100).collect(),
+        tails: Vec::new(),
     };
     Network::new(&parameters).unwrap()
+}
+
+fn random_deep_network(width: usize, buckets: usize, range: i16) -> Network {
+    let (mut parameters, mut random) = (random_network(width, 8, range).parameters(), Random::new(7));
+    parameters.output_weights =
+        (0..buckets * SECOND * width).map(|_| random.below(256) as i16 - 128).collect();
+    parameters.output_biases.clear();
+    let mut floats = std::iter::repeat_with(|| random.fraction() as f32 - 0.5);
+    parameters.tails = (0..buckets).map(|_| Tail::new(&mut floats)).collect();
+    let network = Network::new(&parameters).unwrap();
+    assert_eq!(network.parameters(), parameters);
+    network
 }
 
 fn position(fen: &str) -> Position {
@@ -74,11 +87,14 @@ fn incremental_scores_equal_a_full_refresh_on_every_kernel() {
     // The widest range overflows the sums, which every kernel must do alike.
     let shapes =
         [(32, 1, 40), (64, 8, 40), (96, 3, 40), (128, 8, 40), (256, 2, 40), (256, 5, 40), (384, 4, i16::MAX)];
+    let shallow = shapes.map(|(width, buckets, range)| random_network(width, buckets, range));
+    let deep = [(64, 1, 20), (192, 8, 20), (256, 8, 127), (512, 3, 20)];
+    let deep = deep.map(|(width, buckets, range)| random_deep_network(width, buckets, range));
     for instructions in InstructionSet::available() {
         println!("checking {}", instructions.name());
         let (mut random, mut played) = (Random::new(1), Vec::new());
-        for (width, buckets, range) in shapes {
-            let network = Arc::new(random_network(width, buckets, range));
+        for network in shallow.iter().chain(&deep) {
+            let network = Arc::new(network.clone());
             let mut accumulators = AccumulatorStack::with_instructions(network.clone(), instructions);
             let mut roots = vec![Position::default(), position(CROWDED)];
             roots.push(position("r3k2r/1P4P1/8/8/8/8/1p4p1/R3K2R w KQkq - 0 1"));
@@ -182,6 +198,24 @@ fn version_3_means_what_it_always_did() {
     assert_eq!(bytes[20 + 2432 * 64..][..3], [-11, -4, 3].map(i8::cast_unsigned));
     assert_eq!(Network::from_bytes(&bytes).unwrap().parameters(), parameters);
     assert_eq!(fingerprint(&bytes), 113_863);
+}
+
+#[test]
+fn version_4_means_what_it_always_did() {
+    let mut bytes = b"PLUMBNET\x04\0\0\0\x80\0\0\0\x02\0\0\0".to_vec();
+    bytes.extend((0..2560 * 128).map(|index: i64| (index * 7919 % 23 - 11) as u8));
+    bytes.extend((0..128).flat_map(|index: i16| (index * 3).to_le_bytes()));
+    bytes.extend((0..2 * 16 * 128).map(|index: i32| (index * 37 % 41 - 20) as u8));
+    bytes.extend((0..2 * 1121).flat_map(|index| ((index * 29 % 67 - 33) as f32 / 64.0).to_le_bytes()));
+    let sealed = |bytes: &[u8]| [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
+    assert_eq!(Network::from_bytes(&sealed(&bytes)).unwrap().to_bytes(), sealed(&bytes));
+    assert_eq!(fingerprint(&sealed(&bytes)), 157_287);
+
+    let reason = |bytes: &[u8]| Network::from_bytes(&sealed(bytes)).unwrap_err().to_string();
+    *bytes.last_chunk_mut().unwrap() = f32::NAN.to_le_bytes();
+    assert!(reason(&bytes).contains("not a finite number"));
+    bytes[12] = 96;
+    assert!(reason(&bytes).contains("multiple of 64"));
 }
 
 fn fingerprint(bytes: &[u8]) -> i32 {

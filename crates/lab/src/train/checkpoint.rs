@@ -1,7 +1,6 @@
 //! A trainer's whole state in a file. `docs/internals/formats.md` gives the bytes.
 
 use anyhow::{Context, ensure};
-use plumb_eval::nnue::Shape;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -48,7 +47,7 @@ impl Trainer {
         let header_end = rest.iter().position(|&byte| byte == b'\n').context(DAMAGED)?;
         let Header { settings, steps, history } =
             serde_json::from_slice(&rest[..header_end]).context(DAMAGED)?;
-        let model = Model::zero(Shape::new(settings.width, settings.buckets, settings.sight())?);
+        let model = Model::zero(settings.shape()?);
         let mut trainer = Self { history, ..Self::new(settings, model) };
         trainer.optimiser.steps = steps;
 

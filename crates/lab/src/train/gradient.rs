@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{
+    heads::{DeepHead, shallow_backward, shallow_forward},
     lanes::{Lanes, vectorised},
     model::{Model, sigmoid},
     samples::{MAX_PIECES, Rows, Sample},
@@ -78,16 +79,16 @@ pub fn mean_loss(model: &Model, samples: &[Sample]) -> Option<f64> {
 pub struct Pass<'a, const TILE: usize> {
     model: &'a Model,
     rows: Rows,
-    /// Where the bucket's weights begin.
     bucket: usize,
     /// The clipped sums of both sides.
     hidden: Vec<Lanes>,
+    deep: Option<DeepHead>,
 }
 
 impl<'a, const TILE: usize> Pass<'a, TILE> {
     pub fn new(model: &'a Model) -> Self {
         let hidden = vec![Lanes::ZERO; 2 * model.row_length()];
-        Self { model, rows: Rows::default(), bucket: 0, hidden }
+        Self { model, rows: Rows::default(), bucket: 0, hidden, deep: DeepHead::of(model) }
     }
 
     /// The network's output, in logits.
@@ -98,7 +99,7 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
         let biases = self.model.hidden_biases.as_chunks::<TILE>().0;
         let tiles = biases.len();
         sample.list_rows(self.model.shape.sight(), &mut self.rows);
-        self.bucket = self.model.shape.bucket(sample.piece_count()) * self.model.bucket_length();
+        self.bucket = self.model.shape.bucket(sample.piece_count());
 
         let hidden = self.hidden.as_chunks_mut::<TILE>().0;
         for side in 0..2 {
@@ -115,25 +116,20 @@ impl<'a, const TILE: usize> Pass<'a, TILE> {
                 }
             }
         }
-        let (outputs, mut total) = (&self.model.outputs[self.bucket..], Lanes::ZERO);
-        for (&clipped, &weights) in self.hidden.iter().zip(outputs) {
-            total += clipped * clipped * weights;
+        match &mut self.deep {
+            Some(head) => head.forward(self.model, self.bucket, &self.hidden),
+            None => shallow_forward(self.model, self.bucket, &self.hidden),
         }
-        total.sum() + outputs[self.hidden.len()].0[0]
     }
 
     /// Adds the last sample's gradient, given the slope of the loss with respect to the output.
     #[inline(always)]
     fn backward(&mut self, slope: f32, gradient: &mut Model) {
-        let (weights, outputs) = (&self.model.outputs[self.bucket..], &mut gradient.outputs[self.bucket..]);
-        outputs[self.hidden.len()].0[0] += slope;
-        for ((hidden, output), &weights) in self.hidden.iter_mut().zip(outputs).zip(weights) {
-            *output += *hidden * *hidden * slope;
-            // From here on `hidden` holds the slope with respect to each sum.
-            *hidden =
-                hidden.map(|clipped| if clipped < 1.0 { clipped } else { 0.0 }) * weights * (2.0 * slope);
+        // From here on `hidden` holds the slope with respect to each sum.
+        match &self.deep {
+            Some(head) => head.backward(self.model, self.bucket, &mut self.hidden, slope, gradient),
+            None => shallow_backward(self.model, self.bucket, &mut self.hidden, slope, gradient),
         }
-
         let (inputs, biases) = (gradient.inputs.as_chunks_mut().0, gradient.hidden_biases.as_chunks_mut().0);
         let counts = gradient.counts.as_chunks_mut().0;
         let (hidden, tiles) = (self.hidden.as_chunks::<TILE>().0, biases.len());

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod gradient;
+mod heads;
 mod lanes;
 mod model;
 mod optimiser;
@@ -20,7 +21,6 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use plumb_board::random::Random;
-use plumb_eval::nnue::Shape;
 use plumb_formats::atomic::AtomicFile;
 
 use self::{gradient::mean_loss, trainer::Losses};
@@ -47,8 +47,8 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     settings: Settings,
-    /// Start from this network's weights, width and buckets
-    #[arg(long, value_name = "NET", conflicts_with_all = ["width", "buckets"])]
+    /// Start from this network's weights, width, buckets and layers
+    #[arg(long, value_name = "NET", conflicts_with_all = ["width", "buckets", "deep"])]
     warm_start: Option<PathBuf>,
     /// Add neurons to the warm start, up to this width
     #[arg(long, value_name = "N", requires = "warm_start")]
@@ -143,12 +143,12 @@ impl Args {
     }
 
     fn fresh_trainer(&self) -> anyhow::Result<Trainer> {
-        let (Settings { width, buckets, seed, .. }, sight) = (self.settings.clone(), self.settings.sight());
+        let (seed, sight) = (self.settings.seed, self.settings.sight());
         let model = match &self.warm_start {
             Some(path) => {
                 Model::from(&*load_net(path)?).widened(self.widen, sight, seed).context("--widen")?
             }
-            None => Model::random(Shape::new(width, buckets, sight)?, Random::new(!seed)),
+            None => Model::random(self.settings.shape()?, Random::new(!seed)),
         };
         Ok(Trainer::new(self.settings.clone(), model))
     }

@@ -90,7 +90,7 @@ impl Optimiser {
                 );
             },
         );
-        model.clip_counts();
+        model.clip_to_bytes();
     }
 
     pub fn vectors(&mut self) -> impl Iterator<Item = &mut Lanes> {

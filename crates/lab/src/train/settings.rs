@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use clap::value_parser;
-use plumb_eval::nnue::Sight;
+use plumb_eval::nnue::{NetworkError, Shape, Sight};
 use serde::{Deserialize, Serialize};
 
 #[derive(clap::Parser, Clone, Serialize, Deserialize)]
@@ -23,6 +23,10 @@ pub struct Settings {
     #[arg(long)]
     #[serde(default)]
     pub counts: bool,
+    /// Have counts, pairwise products and two more hidden layers. The width must be a multiple of 64
+    #[arg(long)]
+    #[serde(default)]
+    pub deep: bool,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
     pub epochs: u32,
@@ -74,6 +78,10 @@ impl Settings {
             Self { relations: true, .. } => Sight::Relations,
             _ => Sight::Pieces,
         }
+    }
+
+    pub fn shape(&self) -> Result<Shape, NetworkError> {
+        Shape::new(self.width, self.buckets, self.sight())?.deep_if(self.deep)
     }
 
     /// The name of a flag on which the two disagree, with its value in `self`.

@@ -2,7 +2,7 @@ use clap::Parser;
 use plumb_board::{Position, Square};
 use plumb_eval::{
     SCORE_PER_LOGIT,
-    nnue::{Network, Sight},
+    nnue::{Network, Shape, Sight},
 };
 use tempfile::TempDir;
 
@@ -62,10 +62,15 @@ fn gradients_agree_with_finite_differences() {
     let samples: Vec<_> =
         positions(1, 1).iter().step_by(15).filter_map(|position| Sample::new(position, 0.9)).collect();
     // One width for each size of tile.
-    for (width, sight) in
-        [(32, Sight::Pieces), (64, Sight::Relations), (256, Sight::Pieces), (64, Sight::Counts)]
-    {
-        let mut model = Model::random(Shape::new(width, 4, sight).unwrap(), Random::new(2));
+    let shape = |width, sight, is_deep| Shape::new(width, 4, sight).unwrap().deep_if(is_deep).unwrap();
+    for shape in [
+        shape(32, Sight::Pieces, false),
+        shape(64, Sight::Relations, false),
+        shape(256, Sight::Pieces, false),
+        shape(64, Sight::Counts, false),
+        shape(128, Sight::Counts, true),
+    ] {
+        let (width, sight, mut model) = (shape.width(), shape.sight(), Model::random(shape, Random::new(2)));
         // Larger sums, so that both ends of the clipping are reached. A count would carry a nudge across them.
         let scale = if sight == Sight::Counts { 1.0 } else { 4.0 };
         model.inputs.iter_mut().for_each(|vector| *vector = *vector * scale);
@@ -91,13 +96,35 @@ fn gradients_agree_with_finite_differences() {
                 let (numeric, analytic) = ((above - below) as f32 / (2.0 * NUDGE), slopes[index].0[lane]);
                 let agrees = (numeric - analytic).abs() < 1e-4 + 0.01 * analytic.abs();
                 // The activation has a corner at 1, across which a difference is not a slope.
-                assert!(agrees || family < outputs, "output {index}: {numeric} against {analytic}");
+                let has_corner = family < outputs || shape.is_deep();
+                assert!(agrees || has_corner, "output {index}: {numeric} against {analytic}");
                 checked += usize::from(analytic.abs() > 1e-3);
                 disagreed += usize::from(!agrees);
             }
         }
         assert!(checked > 100 && disagreed * 50 < checked, "{disagreed} of {checked} at width {width}");
     }
+}
+
+#[test]
+fn each_gradient_of_a_tail_agrees_with_its_finite_difference() {
+    const NUDGE: f32 = 1e-3;
+    let samples = [Sample::new(&positions(1, 1)[20], 0.9).unwrap()];
+    let shape = Shape::new(64, 1, Sight::Counts).unwrap().deep_if(true).unwrap();
+    let mut model = Model::random(shape, Random::new(2));
+    let mut worker = Worker::new(&model);
+    worker.differentiate(&model, &[&samples]);
+    let slopes: Vec<f32> = worker.gradient.tails()[0].floats().collect();
+    for (index, &analytic) in slopes.iter().enumerate() {
+        let mut loss_after = |change: f32| {
+            model.bucket_mut(0).1[index / LANES].0[index % LANES] += change;
+            mean_loss(&model, &samples).unwrap() as f32
+        };
+        let (above, below, _) = (loss_after(NUDGE), loss_after(-2.0 * NUDGE), loss_after(NUDGE));
+        let numeric = (above - below) / (2.0 * NUDGE);
+        assert!((numeric - analytic).abs() < 1e-4, "{index}: {numeric} against {analytic}");
+    }
+    assert!(slopes.iter().filter(|slope| slope.abs() > 1e-3).count() > 300);
 }
 
 #[test]
@@ -146,6 +173,43 @@ fn the_trainer_sees_the_counts_that_the_engine_does() {
             "{position}"
         );
     }
+}
+
+#[test]
+fn a_deep_net_learns_and_the_engine_plays_what_it_learned() {
+    let (mut trainer, dataset) = Bench::new(150)
+        .prepare("a.net", "--width 64 --deep --epochs 2 --batch 128 --result-weight 0 --validation 0.1");
+    let before = mean_loss(&trainer.model, &dataset.validation).unwrap();
+    trainer.run_epoch(&dataset, |_| {});
+    let mut trainer = Trainer::from_checkpoint(&trainer.checkpoint().unwrap()).unwrap();
+    let after = trainer.run_epoch(&dataset, |_| {}).validation.unwrap();
+    assert!(after < before / 10.0, "{before} fell only to {after}");
+
+    let network = trainer.model.quantise().unwrap();
+    let rounded = Model::from(&network);
+    assert_eq!(rounded.quantise().unwrap(), network);
+    assert!(trainer.model.as_played().inputs == rounded.inputs);
+    let wider = rounded.widened(Some(192), Sight::Pieces, 1).unwrap().quantise().unwrap();
+    let (positions, mut total_error) = (positions(9, 5), 0.0);
+    for position in &positions {
+        let score = Pass::<1>::new(&rounded).forward(&Sample::new(position, 0.0).unwrap());
+        total_error += (score * SCORE_PER_LOGIT as f32 - network.evaluate(position) as f32).abs();
+        assert_eq!(wider.evaluate(position), network.evaluate(position));
+    }
+    // The engine rounds the pairwise products, and the trainer does not.
+    assert!(total_error / (positions.len() as f32) < 8.0, "{total_error} over {}", positions.len());
+}
+
+#[test]
+fn wild_steps_leave_a_deep_net_that_fits_its_bytes() {
+    let (mut trainer, dataset) = Bench::new(20)
+        .prepare("a.net", "--width 64 --deep --batch 64 --learning-rate 1 --weight-decay 0 --smoothing 0");
+    trainer.run_epoch(&dataset, |_| {});
+    let parameters = trainer.model.quantise().unwrap().parameters();
+    assert_eq!(
+        [parameters.input_weights.iter().max(), parameters.output_weights.iter().max()],
+        [Some(&127); 2]
+    );
 }
 
 #[test]
@@ -259,6 +323,7 @@ fn mistakes_are_named_before_any_training() {
     assert!(bench.failure("a.games", "").contains("would be lost"));
     assert!(bench.failure("absent/a.net", "").contains("cannot write"));
     assert!(bench.failure("a.net", "--width 100").contains("multiple of 32"));
+    assert!(bench.failure("a.net", "--width 96 --deep").contains("multiple of 64"));
     assert!(bench.failure("a.net", "--validation 1").contains("no quiet position"));
     assert!(bench.failure("a.net", "--resume").contains("cannot resume"));
     for flag in ["--learning-rate=NaN", "--result-weight=2", "--epochs=0", "--batch=0", "--threads=0"] {

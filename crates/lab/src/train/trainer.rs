@@ -32,7 +32,8 @@ impl Trainer {
     pub fn new(settings: Settings, mut model: Model) -> Self {
         let (width, buckets, sight) = (model.shape.width(), model.shape.buckets(), model.shape.sight());
         let (relations, counts) = (sight >= Sight::Relations, sight >= Sight::Counts);
-        let settings = Settings { width, buckets, relations, counts, ..settings };
+        let settings =
+            Settings { width, buckets, relations, counts, deep: model.shape.is_deep(), ..settings };
         Self { settings, optimiser: Optimiser::new(&mut model), model, history: Vec::new() }
     }
 
@@ -64,8 +65,11 @@ impl Trainer {
         for (index, batch) in batches.enumerate() {
             let shares = batch.par_chunks(batch.len().div_ceil(workers.len()));
             let workers = &mut workers[..shares.len()];
-            let losses: Vec<f64> =
-                shares.zip(&mut *workers).map(|(share, worker)| worker.differentiate(model, share)).collect();
+            let played = model.as_played();
+            let losses: Vec<f64> = shares
+                .zip(&mut *workers)
+                .map(|(share, worker)| worker.differentiate(&played, share))
+                .collect();
             loss += losses.iter().sum::<f64>();
 
             let samples = batch.iter().map(|run| run.len()).sum();
@@ -75,7 +79,7 @@ impl Trainer {
             progress(samples);
         }
         let training = loss / dataset.training.len() as f64;
-        let losses = Losses { training, validation: mean_loss(model, &dataset.validation) };
+        let losses = Losses { training, validation: mean_loss(&model.as_played(), &dataset.validation) };
         self.history.push(losses);
         losses
     }
