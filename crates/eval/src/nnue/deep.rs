@@ -126,7 +126,7 @@ pub(super) fn second_layer<K: Kernel>(kernel: K, sides: [&[Block]; 2], weights: 
             let theirs = kernel.pairwise(register(sides[1], block), register(sides[1], half + block));
             let products = kernel.join_bytes(ours, theirs);
             for (neuron, total) in totals.iter_mut().enumerate() {
-                *total = kernel.add_lanes(*total, kernel.dot_bytes(products, register(weights, neuron)));
+                *total = kernel.add_dot_bytes(*total, products, register(weights, neuron));
             }
         }
     }

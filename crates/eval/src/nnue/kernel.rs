@@ -53,6 +53,17 @@ pub unsafe trait Kernel: Copy {
     /// The sum of each one's lanes. Four at once take far fewer shuffles than one by one.
     fn total(self, totals: [Self::Totals; 4]) -> [i32; 4];
 
+    /// Some CPUs have one instruction for these two steps.
+    #[inline(always)]
+    fn add_dot_bytes(
+        self,
+        totals: Self::Totals,
+        unsigned: Self::Register,
+        signed: Self::Register,
+    ) -> Self::Totals {
+        self.add_lanes(totals, self.dot_bytes(unsigned, signed))
+    }
+
     #[inline(always)]
     fn registers(blocks: &[Block]) -> &[Self::Register] {
         let count = size_of_val(blocks) / size_of::<Self::Register>();
@@ -327,11 +338,14 @@ mod x86 {
     impl Avx512 {
         /// Intel's first cores with AVX-512 lower their clock to run it. They lack VPOPCNTDQ, and so are left out.
         pub fn detect() -> Option<Self> {
-            let has_all = has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vpopcntdq");
+            let has_all =
+                has!("avx512bw") && has!("avx512vl") && has!("avx512vnni") && has!("avx512vpopcntdq");
             Avx2::detect().filter(|_| has_all).map(|_| Self(()))
         }
 
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vpopcntdq,popcnt,lzcnt,bmi1,bmi2")]
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512vl,avx512vnni,avx512vpopcntdq,popcnt,lzcnt,bmi1,bmi2"
+        )]
         pub fn run(self, job: impl Job) -> i32 {
             job.run(self)
         }
@@ -360,6 +374,9 @@ mod x86 {
         fn zero() -> __m512i { _mm512_setzero_si512() }
         fn add_lanes(totals: __m512i, lanes: __m512i) -> __m512i {
             _mm512_add_epi32(totals, _mm512_madd_epi16(lanes, _mm512_set1_epi16(1)))
+        }
+        fn add_dot_bytes(totals: __m512i, unsigned: __m512i, signed: __m512i) -> __m512i {
+            _mm512_dpbusd_epi32(totals, unsigned, signed)
         }
         fn add_screlu(totals: __m512i, sums: __m512i, weights: __m512i) -> __m512i {
             let positive = _mm512_max_epi16(sums, _mm512_setzero_si512());

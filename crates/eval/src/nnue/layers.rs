@@ -31,9 +31,13 @@ impl<'a, K: Kernel> Layers<'a, K> {
     /// taken a tile at a time, which stays in registers while the changes go by.
     #[inline(always)]
     pub fn update_accumulators(self, sums: &mut [Block], [from, to]: [usize; 2], changes: Changes) {
+        let has_large_registers = size_of::<K::Register>() == size_of::<Block>();
         for side in 0..2 {
             let places = [from + side * self.blocks, to + side * self.blocks];
             match (self.network.shape.is_deep(), self.blocks.is_multiple_of(4)) {
+                (true, true) if has_large_registers && self.blocks.is_multiple_of(8) => {
+                    self.add_byte_rows::<4>(sums, places, side, changes)
+                }
                 (true, true) => self.add_byte_rows::<2>(sums, places, side, changes),
                 (true, false) => self.add_byte_rows::<1>(sums, places, side, changes),
                 (false, true) => self.add_rows::<4>(sums, places, side, changes),

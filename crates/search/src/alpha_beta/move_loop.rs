@@ -67,6 +67,7 @@ impl MoveResults {
 }
 
 impl AlphaBeta<'_> {
+    /// A TT entry takes longer to load than a move to make, so the load starts a move ahead.
     #[inline(always)]
     pub(super) fn next_move(
         &mut self,
@@ -74,7 +75,12 @@ impl AlphaBeta<'_> {
         position: &Position,
         context: &HistoryContext,
     ) -> Option<Move> {
-        picker.next(&mut self.data.moves, position, &self.data.history, context)
+        let mv = picker.next(&mut self.data.moves, position, &self.data.history, context)?;
+        self.tt.prefetch(position.likely_key_after(mv));
+        if let Some(following) = picker.peek(&self.data.moves) {
+            self.tt.prefetch(position.likely_key_after(following));
+        }
+        Some(mv)
     }
 
     /// Searches the moves, and lets the tables learn from the result.

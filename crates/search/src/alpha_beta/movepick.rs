@@ -118,6 +118,13 @@ impl MovePicker {
         }
     }
 
+    /// The move that is likely to come next, if it has been generated.
+    #[inline(always)]
+    pub fn peek(&self, stack: &MoveStack) -> Option<Move> {
+        let mut list = self.list;
+        if matches!(self.stage, Stage::GoodNoisy | Stage::Quiet) { list.next(stack) } else { None }
+    }
+
     /// A capture that fails SEE waits until after the quiet moves, as does an underpromotion.
     #[inline(always)]
     fn pick_good_noisy(
@@ -182,6 +189,7 @@ fn list_quiet(
     cpu::accelerated(
         #[inline(always)]
         || {
+            history.prefetch(position.turn(), context);
             let checks = context.threats.safe_checks(position);
             stack.list(
                 position,

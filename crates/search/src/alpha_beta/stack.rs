@@ -82,7 +82,6 @@ impl AlphaBeta<'_> {
         mv: Move,
         then: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
-        self.tt.prefetch(position.likely_key_after(mv));
         self.count_node()?;
         self.data.evaluator.push(position, mv);
         let mut next = position.clone();

@@ -8,19 +8,19 @@ pub use correction::CorrectionHistory;
 use plumb_board::{Bitboard, Color, Move, Piece, Position, Role};
 pub use threats::Threats;
 
-use crate::{params::*, units::Depth};
+use crate::{params::*, transposition::hints, units::Depth};
 
 /// A piece and the square that it moves to: what continuation history knows a move by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PieceTo(u16);
 
 impl PieceTo {
-    /// Twelve pieces on 64 squares, and the default, which stands for no move.
-    const COUNT: usize = 12 * 64 + 1;
+    /// Twelve pieces on 64 squares. No white pawn moves to a1, so that default stands for no move.
+    const COUNT: usize = 12 * 64;
 
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self((position.piece_at(mv.from()).map_or(0, Piece::index) * 64 + mv.to().index() + 1) as u16)
+        Self((position.piece_at(mv.from()).map_or(0, Piece::index) * 64 + mv.to().index()) as u16)
     }
 
     #[inline(always)]
@@ -57,6 +57,11 @@ impl<const LIMIT: i32> StatsEntry<LIMIT> {
 
 type HistoryEntry = StatsEntry<16_384>;
 
+/// The history of every move after one earlier move. Each piece's squares fill two cache lines.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Continuations([HistoryEntry; PieceTo::COUNT]);
+
 /// An array on the heap that never passes through the stack.
 pub fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!("the lengths are equal"))
@@ -68,7 +73,7 @@ pub struct History {
     butterfly: Box<[HistoryEntry; 2 * 4 * 64 * 64]>,
     /// Continuation history (conthist): by an earlier move, then this one. One ply apart it is also called
     /// countermove history, and two plies apart follow-up history.
-    continuation: Box<[[HistoryEntry; PieceTo::COUNT]; PieceTo::COUNT]>,
+    continuation: Box<[Continuations; PieceTo::COUNT]>,
     /// Capture history (capthist), of noisy moves: by the move and its victim.
     capture: Box<[[HistoryEntry; 6]; PieceTo::COUNT]>,
 }
@@ -78,7 +83,7 @@ impl History {
         let unknown = HistoryEntry::default();
         Self {
             butterfly: boxed_array(unknown),
-            continuation: boxed_array([unknown; _]),
+            continuation: boxed_array(Continuations([unknown; _])),
             capture: boxed_array([unknown; _]),
         }
     }
@@ -97,10 +102,22 @@ impl History {
         (history_bonus_per_ply() * depth - history_bonus_offset()).clamp(0, history_bonus_limit())
     }
 
+    /// Starts to load the continuation history of all of a side's moves, which the net has pushed out of the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, mover: Color, context: &HistoryContext) {
+        for previous in context.previous_moves {
+            for role in Role::ALL {
+                let squares = &self.continuation[previous.index()].0[Piece::new(mover, role).index() * 64..];
+                hints::prefetch(&squares[0]);
+                hints::prefetch(&squares[32]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn quiet_score(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
         let piece_to = PieceTo::of(position, mv).index();
-        let after = |turn: usize| self.continuation[context.previous_moves[turn].index()][piece_to].get();
+        let after = |turn: usize| self.continuation[context.previous_moves[turn].index()].0[piece_to].get();
         self.butterfly[butterfly_index(position.turn(), context.threats.all, mv)].get()
             + after(0)
             + after(1)
@@ -132,7 +149,7 @@ impl History {
     pub fn update_continuation(&mut self, previous_moves: [PieceTo; 3], piece_to: PieceTo, bonus: i32) {
         for previous in previous_moves {
             let bonus = when(previous != PieceTo::default(), bonus);
-            self.continuation[previous.index()][piece_to.index()].update(bonus);
+            self.continuation[previous.index()].0[piece_to.index()].update(bonus);
         }
     }
 }
