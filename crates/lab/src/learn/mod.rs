@@ -79,7 +79,7 @@ struct Recipe {
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = number_up_to::<1>)]
     result_weight: f32,
     /// TD(λ): how much of each score is replaced by the next ply's
-    #[arg(long, value_name = "SHARE", default_value_t = 0.9, value_parser = number_up_to::<1>)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = number_up_to::<1>)]
     lambda: f32,
     /// Pairs of games in a match
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..))]
