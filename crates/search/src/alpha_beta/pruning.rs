@@ -147,7 +147,7 @@ fn has_desperado(node: &Node) -> bool {
 }
 
 #[cold]
-fn gives_check(position: &Position, mv: Move) -> bool {
+pub fn gives_check(position: &Position, mv: Move) -> bool {
     position.play(mv).in_check()
 }
 

@@ -7,6 +7,7 @@ use super::{
     AlphaBeta, Searched,
     movepick::MovePicker,
     node::{Node, NodeKind},
+    pruning::gives_check,
 };
 use crate::{Score, history::HistoryContext, params::*, score::Window, units::Depth};
 
@@ -56,7 +57,7 @@ impl AlphaBeta<'_> {
             window.alpha = window.alpha.max(best);
             if self.policy.may_skip() && !best.is_loss() {
                 // Move count pruning: captures come best first, so the later ones seldom matter.
-                if tried >= quiescence_moves() {
+                if tried >= quiescence_moves() && !self.is_forcing_capture(position, mv) {
                     break;
                 }
                 picker.skip_quiet_moves();
@@ -79,6 +80,13 @@ impl AlphaBeta<'_> {
             }
         }
         Ok((best, best_move))
+    }
+
+    /// A recapture, or a capture with check. Either may matter however small its victim is.
+    #[inline(always)]
+    fn is_forcing_capture(&self, position: &Position, mv: Move) -> bool {
+        let is_recapture = self.frame_before(1).mv.is_some_and(|last| last.to() == mv.to());
+        !mv.is_quiet() && (is_recapture || gives_check(position, mv))
     }
 }
 
