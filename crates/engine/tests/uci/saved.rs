@@ -5,6 +5,9 @@ use std::{fs, path::Path};
 use crate::host::{Host, field};
 
 const GAME: &str = "startpos moves e2e4 c7c5";
+/// The Noah's Ark trap wins a bishop, but too slowly for a shallow search to hit on the same score.
+const TRAP: &str =
+    "startpos moves e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5a4 d7d6 d2d4 b7b5 a4b3 c6d4 f3d4 e5d4 d1d4";
 const SAVE: &str = "setoption name Save Hash";
 const LOAD: &str = "setoption name Load Hash";
 
@@ -22,7 +25,7 @@ fn nodes(info: &str) -> u64 {
 /// Whether the table came back: asked about the best move alone, the search starts over, and yet its first
 /// ply already has the deep score.
 fn assert_table_is_used(host: &mut Host, (best_move, deep): &(String, String)) {
-    let glance = |host: &mut Host| host.search(GAME, &format!("depth 1 searchmoves {best_move}")).1;
+    let glance = |host: &mut Host| host.search(TRAP, &format!("depth 1 searchmoves {best_move}")).1;
     let with_table = glance(host);
     assert_eq!([field(&with_table, "depth"), field(&with_table, "cp")], ["1".to_owned(), field(deep, "cp")]);
     host.ask("ucinewgame");
@@ -35,7 +38,7 @@ fn the_depth_comes_back_under_any_hash_size_and_evaluation() {
     let file = folder.path().join("a b.hash");
     let mut host = host_with(&file);
     assert!(host.ask(SAVE).contains("no analysis yet"));
-    let saved = host.search(GAME, "depth 10");
+    let saved = host.search(TRAP, "depth 10");
     assert!(host.ask(SAVE).starts_with("info string saved"));
 
     for (name, value) in [("Hash", "1"), ("Hash", "3"), ("Evaluation", "classical")] {
@@ -46,7 +49,7 @@ fn the_depth_comes_back_under_any_hash_size_and_evaluation() {
             said.contains("loaded depth 10") && said.contains("another evaluation") == (name != "Hash"),
             "{said}"
         );
-        let lines = host.until(format!("ucinewgame\nposition {GAME}\ngo depth 11"), "bestmove");
+        let lines = host.until(format!("ucinewgame\nposition {TRAP}\ngo depth 11"), "bestmove");
         assert_eq!([field(&lines[0], "depth"), field(&lines[1], "depth")], ["10", "11"]);
         assert_eq!(nodes(&lines[0]), 0);
         if name == "Hash" {
