@@ -132,9 +132,7 @@ impl Stack {
             self.entries[base] = self.entries[top];
             self.sums.copy_within(top * pair..(top + 1) * pair, base * pair);
         }
-        let (white, black) = self.sums[top * pair..].split_at(layers.blocks);
-        let [ours, theirs] = [[white, black], [black, white]][position.turn()];
-        layers.score(ours, theirs, position.occupied().len())
+        layers.score(&self.sums[top * pair..], position.turn(), position.occupied().len())
     }
 
     /// The last earlier entry of the line that has sums. If a king has crossed the middle since, which mirrors

@@ -3,6 +3,8 @@
 //! All of it inlines into the caller, which is compiled for the kernel's instructions. Where the
 //! caller gives a constant width, the loops unroll.
 
+use plumb_board::Color;
+
 use super::{
     MAX_SCORE, Network, OUTPUT_BIAS_SCALE, SECOND,
     changes::Changes,
@@ -103,9 +105,11 @@ impl<'a, K: Kernel> Layers<'a, K> {
         }
     }
 
-    /// The score for the side to move, from its accumulator and its opponent's.
+    /// The score for the side to move, from sums that begin with White's accumulator and then Black's.
     #[inline(always)]
-    pub fn score(self, ours: &[Block], theirs: &[Block], pieces: usize) -> i32 {
+    pub fn score(self, sums: &[Block], turn: Color, pieces: usize) -> i32 {
+        let (white, black) = sums.split_at(self.blocks);
+        let [ours, theirs] = [[white, black], [black, white]][turn];
         let bucket = self.network.shape.bucket(pieces);
         let score = match self.network.shape.is_deep() {
             true => self.deep_score(ours, theirs, bucket),

@@ -90,9 +90,7 @@ impl Network {
         let (mut sums, mut changes) = (self.hidden_biases.repeat(2), ChangeList::new(self.shape));
         let changes = changes.between(&Inputs::NONE, &inputs);
         layers.update_accumulators(&mut sums, [0, 0], changes);
-        let (white, black) = sums.split_at(layers.blocks);
-        let [ours, theirs] = [[white, black], [black, white]][position.turn()];
-        layers.score(ours, theirs, squares.len())
+        layers.score(&sums, position.turn(), squares.len())
     }
 }
 
