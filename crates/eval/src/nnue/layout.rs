@@ -12,9 +12,11 @@ pub const ZERO_POINT: u8 = 128;
 /// The rows in the order of [`super::changes`].
 pub fn to_rows(features: &[i16], counts: &[i8], shape: Shape) -> Vec<i16> {
     let (width, (ours, theirs)) = (shape.width(), counts.split_at(counts.len() / 2));
-    let counts =
-        ours.chunks(width).zip(theirs.chunks(width)).flat_map(|(ours, theirs)| [ours, theirs].concat());
-    let rows: Vec<i16> = features.iter().copied().chain(counts.map(i16::from)).collect();
+    let mut rows = Vec::with_capacity(features.len() + counts.len());
+    rows.extend_from_slice(features);
+    for (ours, theirs) in ours.chunks(width).zip(theirs.chunks(width)) {
+        rows.extend(ours.iter().chain(theirs).copied().map(i16::from));
+    }
     if shape.is_deep() { pack(&rows, folded(shape), ZERO_POINT) } else { rows }
 }
 
@@ -35,11 +37,11 @@ pub fn from_outputs(lanes: Vec<i16>, shape: Shape) -> Vec<i16> {
 
 /// The order of the bytes in a deep net's rows: a run of neurons from the first half, then their partners.
 fn folded(shape: Shape) -> impl Iterator<Item = usize> {
-    let width = shape.width();
-    (0..(shape.inputs() + shape.counts()) * width).map(move |index| {
-        let (row, run) = (index / width, index % width / BYTE_RUN);
-        row * width + run % 2 * (width / 2) + run / 2 * BYTE_RUN + index % BYTE_RUN
-    })
+    let (width, half) = (shape.width(), shape.width() / 2);
+    (0..shape.inputs() + shape.counts())
+        .flat_map(move |row| (row * width..row * width + half).step_by(BYTE_RUN))
+        .flat_map(move |run| [run, run + half])
+        .flat_map(|run| run..run + BYTE_RUN)
 }
 
 /// The order of the bytes in a deep net's second layer: for each block of products, each neuron's weights,
@@ -56,7 +58,8 @@ fn interleaved(shape: Shape) -> impl Iterator<Item = usize> {
 
 /// Two weights to a lane, in this order.
 fn pack(weights: &[i16], order: impl Iterator<Item = usize>, zero_point: u8) -> Vec<i16> {
-    let bytes: Vec<u8> = order.map(|place| zero_point.wrapping_add(weights[place] as u8)).collect();
+    let mut bytes = Vec::with_capacity(weights.len());
+    order.for_each(|place| bytes.push(zero_point.wrapping_add(weights[place] as u8)));
     bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
 }
 
