@@ -3,6 +3,8 @@
 //! All of it inlines into the caller, which is compiled for the kernel's instructions. Where the
 //! caller gives a constant width, the loops unroll.
 
+use std::ops::Range;
+
 use plumb_board::Color;
 
 use super::{
@@ -37,8 +39,8 @@ impl<'a, K: Kernel> Layers<'a, K> {
         for side in 0..2 {
             let places = [from + side * self.blocks, to + side * self.blocks];
             match (self.network.shape.is_deep(), self.blocks.is_multiple_of(4)) {
-                (true, true) if has_large_registers && self.blocks.is_multiple_of(8) => {
-                    self.add_byte_rows::<4>(sums, places, side, changes)
+                (true, true) if has_large_registers && self.blocks.is_multiple_of(16) => {
+                    self.add_byte_rows::<8>(sums, places, side, changes)
                 }
                 (true, true) => self.add_byte_rows::<2>(sums, places, side, changes),
                 (true, false) => self.add_byte_rows::<1>(sums, places, side, changes),
@@ -93,15 +95,33 @@ impl<'a, K: Kernel> Layers<'a, K> {
             {
                 let amounts = kernel.splat(i16::from_le_bytes(amounts.map(i8::cast_unsigned)));
                 let row = |row: u16| K::registers(&tiles[usize::from(row) * (half / TILE)]);
-                for (index, (&first, &second)) in row(first[side]).iter().zip(row(second[side])).enumerate() {
-                    for (totals, weights) in totals.iter_mut().zip(kernel.interleave_bytes(first, second)) {
-                        let total = &mut K::registers_mut(totals)[index];
-                        *total = kernel.add(*total, kernel.dot_bytes(weights, amounts));
-                    }
-                }
+                let rows = [row(first[side]), row(second[side])];
+                // The compiler unrolls two short loops, but not one long one.
+                let (middle, end) = (rows[0].len() / 2, rows[0].len());
+                self.add_two_rows(&mut totals, rows, amounts, 0..middle);
+                self.add_two_rows(&mut totals, rows, amounts, middle..end);
             }
             sums[to + start..][..TILE].copy_from_slice(&totals[0]);
             sums[to + half + start..][..TILE].copy_from_slice(&totals[1]);
+        }
+    }
+
+    #[inline(always)]
+    fn add_two_rows<const TILE: usize>(
+        self,
+        halves: &mut [[Block; TILE]; 2],
+        [first, second]: [&[K::Register]; 2],
+        amounts: K::Register,
+        registers: Range<usize>,
+    ) {
+        let kernel = self.kernel;
+        for index in registers {
+            for (totals, weights) in
+                halves.iter_mut().zip(kernel.interleave_bytes(first[index], second[index]))
+            {
+                let total = &mut K::registers_mut(totals)[index];
+                *total = kernel.add(*total, kernel.dot_bytes(weights, amounts));
+            }
         }
     }
 

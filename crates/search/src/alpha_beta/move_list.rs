@@ -25,8 +25,8 @@ pub struct MoveStack {
 pub struct MoveList {
     start: usize,
     end: usize,
-    /// The rank of the move that was last handed out.
-    last: u32,
+    /// The rank of the move that is to be handed out next, or 0 if none is left.
+    upcoming: u32,
 }
 
 impl MoveStack {
@@ -46,7 +46,9 @@ impl MoveStack {
         }
         slots[count % MOST_MOVES..][..LANES].fill(0);
         self.top += count.next_multiple_of(LANES);
-        MoveList { start, end: self.top, last: u32::MAX }
+        let mut list = MoveList { start, end: self.top, upcoming: u32::MAX };
+        list.advance(self);
+        list
     }
 
     /// Puts one move on the stack, to be read back by its place.
@@ -77,19 +79,30 @@ impl MoveStack {
 }
 
 impl MoveList {
-    /// The best move not yet handed out. After the last one comes `None`, once.
+    /// Hands out the best move that is left.
     #[inline(always)]
     pub fn next(&mut self, stack: &MoveStack) -> Option<Move> {
-        // Subtraction wraps the ranks below `last` round to the top, and padding lies under them all.
-        let padding = 0u32.wrapping_sub(self.last);
+        let mv = self.peek()?;
+        self.advance(stack);
+        Some(mv)
+    }
+
+    #[inline(always)]
+    pub fn peek(&self) -> Option<Move> {
+        Move::from_bits(self.upcoming as u16)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, stack: &MoveStack) {
+        // Subtraction wraps the ranks below the last one round to the top, and padding lies under them all.
+        let (last, padding) = (self.upcoming, self.upcoming.wrapping_neg());
         let mut best = [padding; LANES];
         for ranks in stack.ranks[self.start..self.end].as_chunks::<LANES>().0 {
             for lane in 0..LANES {
-                best[lane] = best[lane].max(ranks[lane].wrapping_sub(self.last));
+                best[lane] = best[lane].max(ranks[lane].wrapping_sub(last));
             }
         }
-        self.last = best.into_iter().fold(padding, u32::max).wrapping_add(self.last);
-        Move::from_bits(self.last as u16)
+        self.upcoming = best.into_iter().fold(padding, u32::max).wrapping_add(last);
     }
 }
 

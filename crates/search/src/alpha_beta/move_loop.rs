@@ -77,7 +77,7 @@ impl AlphaBeta<'_> {
     ) -> Option<Move> {
         let mv = picker.next(&mut self.data.moves, position, &self.data.history, context)?;
         self.tt.prefetch(position.likely_key_after(mv));
-        if let Some(following) = picker.peek(&self.data.moves) {
+        if let Some(following) = picker.peek() {
             self.tt.prefetch(position.likely_key_after(following));
         }
         Some(mv)

@@ -120,9 +120,8 @@ impl MovePicker {
 
     /// The move that is likely to come next, if it has been generated.
     #[inline(always)]
-    pub fn peek(&self, stack: &MoveStack) -> Option<Move> {
-        let mut list = self.list;
-        if matches!(self.stage, Stage::GoodNoisy | Stage::Quiet) { list.next(stack) } else { None }
+    pub fn peek(&self) -> Option<Move> {
+        self.list.peek()
     }
 
     /// A capture that fails SEE waits until after the quiet moves, as does an underpromotion.
