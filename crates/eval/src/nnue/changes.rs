@@ -15,7 +15,6 @@ pub struct Changes<'a> {
     pub rows: &'a [[u16; 2]],
     /// How often each row is to be added.
     pub amounts: &'a [i8],
-    pub total_amount: i16,
 }
 
 /// Room to list them in.
@@ -27,13 +26,6 @@ pub struct ChangeList {
     unit: i8,
 }
 
-/// What has been listed so far.
-#[derive(Default)]
-struct Listed {
-    length: usize,
-    total_amount: i16,
-}
-
 impl ChangeList {
     pub fn new(shape: Shape) -> Self {
         Self { rows: [[0; 2]; _], amounts: [0; _], unit: shape.feature_unit() }
@@ -42,17 +34,15 @@ impl ChangeList {
     /// The kings must stand on the same halves in both, unless `before` is empty.
     #[inline(always)]
     pub fn between(&mut self, before: &Inputs, after: &Inputs) -> Changes<'_> {
-        let mut listed = Listed::default();
-        self.list_features(&before.planes, &after.planes, &mut listed);
-        self.list_counts(&before.counts, &after.counts, &mut listed);
-        let is_odd = listed.length % 2 == 1;
-        self.list([0; 2], 0, is_odd, &mut listed);
-        let Listed { length, total_amount } = listed;
-        Changes { rows: &self.rows[..length], amounts: &self.amounts[..length], total_amount }
+        let mut length = 0;
+        self.list_features(&before.planes, &after.planes, &mut length);
+        self.list_counts(&before.counts, &after.counts, &mut length);
+        self.list([0; 2], 0, length % 2 == 1, &mut length);
+        Changes { rows: &self.rows[..length], amounts: &self.amounts[..length] }
     }
 
     #[inline(always)]
-    fn list_features(&mut self, before: &Planes, after: &Planes, listed: &mut Listed) {
+    fn list_features(&mut self, before: &Planes, after: &Planes, length: &mut usize) {
         let (white, black) = (after.perspective(Color::White), after.perspective(Color::Black));
         for plane in before.differing_from(after) {
             let mut differing = (before.0[plane] ^ after.0[plane]).0;
@@ -66,7 +56,7 @@ impl ChangeList {
                         [white.row(feature) as u16, black.row(feature) as u16],
                         amount,
                         differing != 0,
-                        listed,
+                        length,
                     );
                     differing &= differing.wrapping_sub(1);
                 }
@@ -75,24 +65,19 @@ impl ChangeList {
     }
 
     #[inline(always)]
-    fn list_counts(&mut self, before: &Counts, after: &Counts, listed: &mut Listed) {
-        let mut differing = before.differing_from(after);
-        while differing != 0 {
-            let index = differing.trailing_zeros() as usize % (2 * COUNTS);
-            let (row, step) = (
-                (FIRST_COUNT_ROW + index) as u16,
-                after.0.as_flattened()[index] - before.0.as_flattened()[index],
-            );
-            self.list([row, row ^ 1], step, true, listed);
-            differing &= differing - 1;
+    fn list_counts(&mut self, before: &Counts, after: &Counts, length: &mut usize) {
+        let steps = after.minus(before);
+        for kind in steps.nonzero_kinds() {
+            let (row, [white, black]) = ((FIRST_COUNT_ROW + 2 * kind) as u16, steps.0[kind]);
+            self.list([row, row + 1], white, white != 0, length);
+            self.list([row + 1, row], black, black != 0, length);
         }
     }
 
     /// Takes no branch: an entry that is not wanted is written too, and then written over.
     #[inline(always)]
-    fn list(&mut self, rows: [u16; 2], amount: i8, is_wanted: bool, listed: &mut Listed) {
-        (self.rows[listed.length % CAPACITY], self.amounts[listed.length % CAPACITY]) = (rows, amount);
-        listed.length += usize::from(is_wanted);
-        listed.total_amount += i16::from(amount) * i16::from(is_wanted);
+    fn list(&mut self, rows: [u16; 2], amount: i8, is_wanted: bool, length: &mut usize) {
+        (self.rows[*length % CAPACITY], self.amounts[*length % CAPACITY]) = (rows, amount);
+        *length += usize::from(is_wanted);
     }
 }

@@ -82,24 +82,26 @@ impl<'a, K: Kernel> Layers<'a, K> {
         changes: Changes,
     ) {
         let (kernel, half) = (self.kernel, self.blocks / 2);
-        let excess = kernel.splat(changes.total_amount.wrapping_mul(ZERO_POINT.into()));
+        let zero_points = kernel.splat(i16::from_le_bytes([ZERO_POINT; 2]));
         for start in (0..half).step_by(TILE) {
             let mut totals: [[Block; TILE]; 2] =
                 [*tile(sums, from + start), *tile(sums, from + half + start)];
-            for sum in K::registers_mut(totals.as_flattened_mut()) {
-                *sum = kernel.sub(*sum, excess);
-            }
+            let mut excess = kernel.splat(0);
             let tiles = self.network.rows[start..].as_chunks::<TILE>().0;
             for ([first, second], amounts) in
                 changes.rows.as_chunks().0.iter().zip(changes.amounts.as_chunks().0)
             {
                 let amounts = kernel.splat(i16::from_le_bytes(amounts.map(i8::cast_unsigned)));
+                excess = kernel.add(excess, kernel.dot_bytes(zero_points, amounts));
                 let row = |row: u16| K::registers(&tiles[usize::from(row) * (half / TILE)]);
                 let rows = [row(first[side]), row(second[side])];
                 // The compiler unrolls two short loops, but not one long one.
                 let (middle, end) = (rows[0].len() / 2, rows[0].len());
                 self.add_two_rows(&mut totals, rows, amounts, 0..middle);
                 self.add_two_rows(&mut totals, rows, amounts, middle..end);
+            }
+            for sum in K::registers_mut(totals.as_flattened_mut()) {
+                *sum = kernel.sub(*sum, excess);
             }
             sums[to + start..][..TILE].copy_from_slice(&totals[0]);
             sums[to + half + start..][..TILE].copy_from_slice(&totals[1]);

@@ -12,7 +12,7 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
-use plumb_board::{Bitboard, Color};
+use plumb_board::{Bitboard, Color, Square};
 
 use super::{relations::RELATIONS, side::Side};
 use crate::classical::attack_maps::beside;
@@ -27,21 +27,22 @@ pub struct Counts(pub [[i8; 2]; COUNTS]);
 impl Counts {
     pub const ZERO: Self = Self([[0; 2]; COUNTS]);
 
-    /// A bit for each count that differs, in the order of memory. Eight are compared at a time.
     #[inline(always)]
-    pub(super) fn differing_from(&self, other: &Self) -> u128 {
-        const TOP_BITS: u64 = 0x8080_8080_8080_8080;
-        /// Multiplying by this gathers the top bits in the top byte.
-        const GATHER: u64 = 0x0002_0408_1020_4081;
-        let word = |counts: &Self, index: usize| {
-            u64::from_le_bytes(counts.0.as_flattened().as_chunks().0[index].map(i8::cast_unsigned))
-        };
-        let mut bits = [0; 16];
-        for (index, bits) in bits.iter_mut().enumerate() {
-            let differing = ((word(self, index) ^ word(other, index)) + !TOP_BITS) & TOP_BITS;
-            *bits = (differing.wrapping_mul(GATHER) >> 56) as u8;
+    pub(super) fn minus(mut self, other: &Self) -> Self {
+        for (count, less) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *count -= less;
         }
-        u128::from_le_bytes(bits)
+        self
+    }
+
+    /// They are gathered as bits first, so that the many others cost no branch.
+    #[inline(always)]
+    pub(super) fn nonzero_kinds(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut kinds = 0;
+        for (kind, pair) in self.0.iter().enumerate() {
+            kinds |= u64::from(u16::from_ne_bytes(pair.map(i8::cast_unsigned)) != 0) << kind;
+        }
+        Bitboard(kinds).into_iter().map(Square::index)
     }
 }
 
