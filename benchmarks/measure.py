@@ -33,7 +33,6 @@ TECHNIQUES = {
     "Scaling the soft time limit": ["effort_base_percent", "effort_slope_percent"],
     "Correction history": ["correction_rate_percent"],
     "Null move pruning": ["null_move_depth"],
-    "Check extensions": ["check_extension_depth"],
 }
 
 Commands = Iterator[str]

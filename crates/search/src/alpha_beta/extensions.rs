@@ -52,10 +52,12 @@ impl AlphaBeta<'_> {
         })
     }
 
-    /// Check extension: a check forces the reply, so it costs no depth unless it gives material away.
+    /// Check extension: a check forces the reply, so it costs no depth unless it gives material away. Only a
+    /// full-depth search needs it: elsewhere singular extensions find the checks that matter.
     #[inline(always)]
     pub(super) fn check_extension(&self, node: &Node, mv: Move, next: &Position) -> bool {
-        next.in_check()
+        !self.policy.may_skip()
+            && next.in_check()
             && node.depth >= check_extension_depth()
             && self.may_extend()
             && node.position.see_ge(mv, 0)

@@ -69,6 +69,7 @@ impl AlphaBeta<'_> {
         if let Some(score) = self.prune_node::<N>(&node)? {
             return Ok(score);
         }
+        node.eval.is_improving |= node.eval.corrected >= window.beta;
         self.search_moves::<N>(&node)
     }
 }

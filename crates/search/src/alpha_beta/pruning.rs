@@ -178,7 +178,8 @@ pub fn non_pawn_pieces(position: &Position) -> Bitboard {
 #[inline(always)]
 fn reverse_futility_pruning(node: &Node) -> Option<Score> {
     let (eval, beta) = (node.eval, node.window.beta);
-    let margin = reverse_futility_base() + reverse_futility_margin() * node.depth
+    let margin_per_ply = reverse_futility_margin() + reverse_futility_growth() * node.depth;
+    let margin = reverse_futility_base() + margin_per_ply * node.depth
         - when(eval.is_improving, reverse_futility_when_improving())
         + eval.complexity * reverse_futility_doubt_percent() / 100;
     let clears = |margin: i32| eval.tt_adjusted - margin.max(0) >= beta;

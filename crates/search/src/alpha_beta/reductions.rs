@@ -52,7 +52,11 @@ impl AlphaBeta<'_> {
         {
             return 0;
         }
-        let reduction = candidate.base_reduction - reduction_relief()
+        let is_failed_pv = node.tt_pv && node.tt_entry.is_some_and(|entry| entry.score <= candidate.alpha);
+        let reduction = candidate.base_reduction
+            - reduction_relief()
+            - candidate.move_count.min(reduction_relief_moves()) * reduction_relief_per_move()
+            + when(is_failed_pv, reduction_on_failed_pv())
             + when(!node.tt_pv, reduction_off_pv())
             + when(node.is_cut_node, reduction_when_cutting())
             + when(!node.eval.is_improving, reduction_not_improving())

@@ -17,7 +17,8 @@ pub struct StaticEval {
     /// How far correction history has moved it, either way: a sign of a position that is hard to judge.
     /// The tunables call it doubt.
     pub complexity: i32,
-    /// The improving heuristic: whether the evaluation is better than at our previous turn.
+    /// The improving heuristic: whether the evaluation is better than at our previous turn. Once the
+    /// node has escaped pruning, one that reaches beta counts too.
     pub is_improving: bool,
 }
 

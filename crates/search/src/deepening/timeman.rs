@@ -11,6 +11,7 @@ use crate::{Clock, Limits, Line, Request, params::*};
 const FORCED_MOVE_DEPTH: u32 = 6;
 /// On a clock, a mate is played once the search has gone this many times as deep.
 const MATE_CONFIRMATION_FACTOR: u32 = 3;
+const FULL_BOARD: i32 = 32;
 
 /// The time at which every thread stops, by the clock or the fixed time for the move.
 pub fn hard_limit(limits: &Limits) -> Option<Duration> {
@@ -39,7 +40,8 @@ impl TimeManager {
     pub fn is_done(&mut self, request: &Request, best: &Line, previous: &Line, effort_percent: i32) -> bool {
         self.stable_depths = if best.moves[0] == previous.moves[0] { self.stable_depths + 1 } else { 0 };
         let score_drop = previous.score.0 - best.score.0;
-        let difficulty = Difficulty { effort_percent, stable_depths: self.stable_depths, score_drop };
+        let pieces = request.game.position().occupied().len() as i32;
+        let difficulty = Difficulty { effort_percent, stable_depths: self.stable_depths, score_drop, pieces };
         let is_forced = request.root_moves.len() == 1 && best.depth >= FORCED_MOVE_DEPTH;
         let is_sure_mate = best
             .score
@@ -67,6 +69,8 @@ struct Difficulty {
     stable_depths: i32,
     /// Falling eval: how far the score has fallen since the last iteration.
     score_drop: i32,
+    /// The fewer are on the board, the fewer moves are left to save time for.
+    pieces: i32,
 }
 
 fn percent(time: Duration, percent: i32) -> Duration {
@@ -97,7 +101,9 @@ impl TimeLimits {
             .max(settled_percent());
         let by_score = 100
             + (difficulty.score_drop / falling_score_per_percent()).clamp(0, falling_score_limit_percent());
-        [by_effort, by_stability, by_score].into_iter().fold(self.soft, percent).min(self.hard)
+        let by_phase = bare_board_percent()
+            + (full_board_percent() - bare_board_percent()) * difficulty.pieces.min(FULL_BOARD) / FULL_BOARD;
+        [by_effort, by_stability, by_score, by_phase].into_iter().fold(self.soft, percent).min(self.hard)
     }
 }
 
@@ -127,7 +133,7 @@ mod tests {
         let overhead = Duration::from_millis(100);
         let mut clock = Clock { remaining: Duration::from_secs(60), overhead, ..Clock::default() };
         for number in 1..=100 {
-            let ordinary = Difficulty { effort_percent: 60, stable_depths: 4, score_drop: 0 };
+            let ordinary = Difficulty { effort_percent: 60, stable_depths: 4, score_drop: 0, pieces: 12 };
             let spent = TimeLimits::new(clock).scaled_soft(ordinary) + overhead;
             clock.remaining =
                 clock.remaining.checked_sub(spent).unwrap_or_else(|| panic!("flagged at move {number}"));
@@ -136,10 +142,11 @@ mod tests {
 
     #[test]
     fn more_time_goes_to_last_moves_and_hard_choices() {
-        let (easy, difficult) =
-            (Difficulty { effort_percent: 95, stable_depths: 9, score_drop: 0 }, Difficulty::default());
+        let difficult = Difficulty { pieces: 32, ..Difficulty::default() };
+        let easy = Difficulty { effort_percent: 95, stable_depths: 9, ..difficult };
         let sudden_death = time_limits(60_000, 0, None);
         assert!(sudden_death.scaled_soft(difficult) > 2 * sudden_death.scaled_soft(easy));
+        assert!(sudden_death.scaled_soft(Difficulty { pieces: 8, ..easy }) > sudden_death.scaled_soft(easy));
         assert!(time_limits(60_000, 1_000, None).scaled_soft(easy) > sudden_death.scaled_soft(easy));
         assert!(time_limits(60_000, 0, Some(2)).scaled_soft(easy) > 5 * sudden_death.scaled_soft(easy));
     }
