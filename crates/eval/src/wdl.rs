@@ -15,7 +15,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     pub const CLASSICAL: Self = Self { even: [594.2, -1020.9, 536.5], spread: [164.3, -88.4, 49.6] };
-    pub const NETWORK: Self = Self { even: [299.4, -283.9, 79.9], spread: [63.9, 83.4, -46.4] };
+    pub const NETWORK: Self = Self { even: [378.7, -400.1, 162.4], spread: [83.6, 11.7, 30.6] };
 
     /// The material on the board as a fraction of the start's, held to the range that games cover well.
     pub fn material(position: &Position) -> f64 {

@@ -6,7 +6,7 @@ use plumb_engine::{Analysis, Engine, Limits, Score};
 use super::{Judgement, WhiteScore};
 
 /// Lichess's centipawns in one of ours. `scripts/review_agreement.py` fits it.
-const LICHESS_CENTIPAWNS: f64 = 0.96;
+const LICHESS_CENTIPAWNS: f64 = 1.05;
 /// No evaluation is shown as more than this, which is what a tablebase win comes to.
 const CERTAIN_WIN: i32 = 10_000;
 /// A mate is kept whole.
