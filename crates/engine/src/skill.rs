@@ -12,13 +12,14 @@ pub const MAX_ELO: u32 = 2850;
 pub const MAX_SKILL: u32 = 20;
 
 /// Measured points, between which the levels are interpolated: Elo, nodes, evaluation noise and missed moves.
-const CALIBRATION: [(u32, f64, f64, f64); 7] = [
-    (MIN_ELO, 90.0, 730.0, 345.0),
-    (1360, 300.0, 400.0, 120.0),
-    (1700, 700.0, 270.0, 68.0),
-    (2110, 1600.0, 145.0, 19.0),
-    (2540, 6000.0, 75.0, 8.0),
-    (2730, 20_000.0, 30.0, 2.0),
+const CALIBRATION: [(u32, f64, f64, f64); 8] = [
+    (MIN_ELO, 60.0, 900.0, 440.0),
+    (1000, 95.0, 700.0, 330.0),
+    (1510, 300.0, 400.0, 120.0),
+    (1770, 700.0, 270.0, 68.0),
+    (2080, 1600.0, 145.0, 19.0),
+    (2480, 6000.0, 75.0, 8.0),
+    (2750, 20_000.0, 30.0, 2.0),
     (MAX_ELO, 70_000.0, 0.0, 0.0),
 ];
 /// Like a person, a level has good and bad days: each game is played up to this far from its rating.
