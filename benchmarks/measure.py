@@ -91,7 +91,9 @@ def threads(plan: Plan) -> Commands:
 def suites(plan: Plan) -> Commands:
     two = f"{plan.args.plumb};Threads=2;Hash=256"
     for name in ["mates", "hard", "zugzwang", "fortress"]:
-        engines = [two, f"{two};Full depth threads=1", *["stockfish;Threads=2;Hash=256"] * (name == "mates")]
+        engines = [two, f"{two};Full depth threads=1"]
+        if name == "mates":
+            engines += [plan.args.plumb, "stockfish;Threads=2;Hash=256"]
         yield script("benchmarks/suite.py", plan.suite(name), *engines, "--seconds", plan.size(0.5, 0.05))
 
 
