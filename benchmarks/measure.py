@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure the figures of docs/benchmarks.md, one part after another. The machine should be otherwise idle.
 
-    make benchmarks PLUMB_TEST_DATA=FOLDER                        # all, in under an hour on two cores
+    make benchmarks PLUMB_TEST_DATA=FOLDER                        # all, in about an hour on two cores
     make benchmarks PLUMB_TEST_DATA=FOLDER ARGS='strength --games 8'    # one part, with eight times the games
 
 It needs Stockfish, Ethereal and Glaurung, and `pip install -r benchmarks/requirements.txt`. Each command is printed
