@@ -88,11 +88,12 @@ test('shows a find and a fortress warning', async ({ tab, page }) => {
           fortress: true,
           nodes: 1,
           nps: 1,
-          lines: [line],
+          lines: [line, { ...line, score: { cp: 9 }, uci: ['d2d4'], san: ['d4'] }],
         }),
       );
       const better = { type: 'find', id, kind: 'better_move', score: { cp: 9 } };
       socket.send(JSON.stringify({ ...better, uci: ['e2e4'], san: ['e4'] }));
+      socket.send(JSON.stringify({ ...better, uci: ['d2d4'], san: ['d4'] }));
       socket.send(JSON.stringify({ ...better, uci: ['a2a3'], san: ['a3'] }));
       socket.send(
         JSON.stringify({ type: 'find', id, kind: 'mate_against', score: { mate: -4 }, uci: ['f2f3'], san: ['f3'] }),
@@ -103,6 +104,7 @@ test('shows a find and a fortress warning', async ({ tab, page }) => {
   await expect(page.getByText('Possible fortress.')).toBeVisible();
   await expect(page.getByText('f3 gets mated in 4')).toBeVisible();
   await expect(page.getByText('Found a better move')).toHaveCount(1);
+  await expect(page.locator('.find', { hasText: 'Found an alternative' })).toContainText('d4');
 });
 
 test('walks a proof', async ({ tab, page }) => {

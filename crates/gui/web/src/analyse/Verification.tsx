@@ -37,7 +37,7 @@ export function Verification({ node, live: { info, finds, notice, isDone }, onPl
         {standing.slice(0, SHOWN_FINDS).map((find) => (
           <li key={find.uci[0]} class="find">
             <Icon name="bolt" />
-            <strong>{describe(find)}</strong>
+            <strong>{describe(find, info)}</strong>
             <MoveLine from={node} line={find} onPick={onPlay} />
           </li>
         ))}
@@ -69,9 +69,9 @@ function extentOf({ verified_depth: depth, lines }: Info): string {
     : `Verified to depth ${depth}`;
 }
 
-function describe({ kind, score, san }: Find): string {
+function describe({ kind, score, uci, san }: Find, info: Info | undefined): string {
   const length = 'mate' in score ? ` in ${Math.abs(score.mate)}` : '';
   if (kind === 'mate') return `Found mate${length}`;
   if (kind === 'mate_against') return `${san[0]} gets mated${length}`;
-  return 'Found a better move';
+  return info?.lines[0]?.uci[0] === uci[0] ? 'Found a better move' : 'Found an alternative';
 }
